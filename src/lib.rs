@@ -1,1 +1,31 @@
-//! Tourloom.
+//! Tourloom puts stops in the best order.
+//!
+//! Describe the stops and their costs as a [`Problem`], then call [`solve`]:
+//!
+//! ```
+//! use tourloom::{Options, Problem};
+//!
+//! let problem = Problem::from_points(&[[0.0, 0.0], [4.0, 3.0], [4.0, 0.0], [0.0, 3.0]])?;
+//! let solution = tourloom::solve(&problem, &Options::default())?;
+//! assert_eq!(solution.order, [0, 2, 1, 3]);
+//! assert_eq!(solution.length, 14.0);
+//! # Ok::<(), tourloom::Error>(())
+//! ```
+//!
+//! Stops are numbered from 0. The library prints nothing, writes no file and opens no socket.
+
+mod error;
+mod geometry;
+mod options;
+mod problem;
+mod solution;
+mod solve;
+
+pub use error::{Error, ErrorKind, Result};
+pub use options::{BeamPick, Cancel, Device, MAX_THREADS, MAX_WIDTH, Method, Options, Progress, ProgressCallback};
+pub use problem::{MAX_MATRIX_STOPS, MAX_STOPS, Place, Problem, TsplibRule, Wind};
+pub use solution::{Ending, HeatEdge, Solution};
+pub use solve::{Solver, solve};
+
+/// The one random generator of the project. It gives the same stream on every platform.
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;

@@ -1,0 +1,90 @@
+//! Why a call was refused.
+
+use std::fmt;
+
+/// The result of every call that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The class of an [`Error`], for callers that react to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// A value, an option or the content of a file is wrong.
+    InvalidInput,
+    /// A file could not be read.
+    Io,
+    /// The input is past a stated limit, or does not fit in memory.
+    TooLarge,
+    /// The input is sound, but the method asked for cannot serve it.
+    Unsupported,
+    /// It is certain that no route obeys the constraints.
+    Infeasible,
+    /// No route that obeys the constraints was found, though one may exist.
+    NoRouteFound,
+    /// The model is corrupt, or not one that this version runs.
+    Model,
+    /// ONNX Runtime is missing or failed, or a thread could not be started.
+    Runtime,
+    /// The device asked for cannot be used.
+    Device,
+}
+
+/// A refusal, with a message that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    kind: ErrorKind,
+    /// Holds one `{stop}` for each entry of `stops`, so that callers can name stops their own way.
+    message: String,
+    stops: Vec<usize>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), stops: Vec::new() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// Says which stops the `{stop}` marks in the message stand for.
+    pub(crate) fn about(self, stops: impl Into<Vec<usize>>) -> Self {
+        Self { stops: stops.into(), ..self }
+    }
+
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The stops that the message mentions, in its order.
+    pub fn stops(&self) -> &[usize] {
+        &self.stops
+    }
+
+    /// The message, with each stop written by `name`. `Display` writes `stop 0`, `stop 1` and so on.
+    pub fn describe(&self, name: impl Fn(usize) -> String) -> String {
+        let mut parts = self.message.splitn(self.stops.len() + 1, "{stop}");
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (&stop, part) in self.stops.iter().zip(parts) {
+            text += &name(stop);
+            text += part;
+        }
+        text
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(|stop| format!("stop {stop}")))
+    }
+}
+
+/// An empty vector with room for `count` items, or a refusal where a plain allocation would abort.
+pub(crate) fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(count).map_err(|_| {
+        let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
+        Error::new(ErrorKind::TooLarge, format!("not enough memory: {mebibytes} MiB are needed"))
+    })?;
+    Ok(buffer)
+}

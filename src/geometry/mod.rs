@@ -1,0 +1,25 @@
+//! Which points are near which.
+
+mod delaunay;
+mod graph;
+
+pub(crate) use delaunay::delaunay;
+pub(crate) use graph::Graph;
+
+/// The lowest and the highest value on each axis.
+pub(crate) fn bounds<const AXES: usize>(points: &[[f64; AXES]]) -> [[f64; AXES]; 2] {
+    let (mut low, mut high) = ([f64::INFINITY; AXES], [f64::NEG_INFINITY; AXES]);
+    for point in points {
+        for axis in 0..AXES {
+            low[axis] = low[axis].min(point[axis]);
+            high[axis] = high[axis].max(point[axis]);
+        }
+    }
+    [low, high]
+}
+
+/// The longest side of the box around `points`.
+pub(crate) fn extent<const AXES: usize>(points: &[[f64; AXES]]) -> f64 {
+    let [low, high] = bounds(points);
+    (0..AXES).map(|axis| high[axis] - low[axis]).fold(0.0, f64::max)
+}

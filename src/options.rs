@@ -1,0 +1,183 @@
+//! What a caller can ask of a solve.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::{Error, ErrorKind, Result};
+
+/// The most threads that one solve takes.
+pub const MAX_THREADS: usize = 1024;
+/// The widest beam.
+pub const MAX_WIDTH: usize = 1 << 20;
+
+/// How a route is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Whichever measures best for the problem. It is `Gcn` when a model, a width or CUDA is asked for.
+    #[default]
+    Auto,
+    /// Local search on geometric candidates, with no model.
+    Classic,
+    /// The graph network's heat map drives a beam search and ranks the search's candidates.
+    Gcn,
+}
+
+impl Method {
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Classic => "classic",
+            Self::Gcn => "gcn",
+        }
+    }
+}
+
+/// Where a model runs. The search always runs on the CPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// Whichever measures best, which for a single problem is the CPU.
+    #[default]
+    Auto,
+    /// The CPU.
+    Cpu,
+    /// The first CUDA device. The solve fails if the model cannot run there.
+    Cuda,
+}
+
+impl Device {
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Cpu => "cpu",
+            Self::Cuda => "cuda",
+        }
+    }
+}
+
+/// Which of the beam's finished routes is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BeamPick {
+    /// The shortest.
+    #[default]
+    Shortest,
+    /// The one that the model finds most probable.
+    MostProbable,
+}
+
+/// Ends solves early from any thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Makes every solve that holds this flag, now or later, return its best route so far.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// How far a solve has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The length of the best route so far, to about 12 digits. Infinite while there is none.
+    pub length: f64,
+    /// The share of the effort or the time limit that is used up, from 0 to 1.
+    pub fraction: f64,
+    /// Time since the solve began.
+    pub elapsed: Duration,
+}
+
+/// Called on the solving caller's thread: for the first route, about 20 times a second, and at the end.
+pub type ProgressCallback = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// The settings of one solve. Start from `Options::default()`.
+#[derive(Clone)]
+pub struct Options {
+    /// How the route is found. A method asked for by name runs or fails; it never falls back.
+    pub method: Method,
+    /// Where a model runs.
+    pub device: Device,
+    /// Whether local search improves the constructed route. On by default.
+    pub improve: bool,
+    /// The beam's width, where 1 is greedy. `None` chooses by the size of the problem.
+    pub width: Option<usize>,
+    /// Which of the beam's routes is taken.
+    pub beam_pick: BeamPick,
+    /// An ONNX model to run in place of the embedded one.
+    pub model: Option<PathBuf>,
+    /// Scales the work of the search. `None` is 1, or no bound on work if there is a time limit.
+    pub effort: Option<f64>,
+    /// Ends the solve after this time, set-up included.
+    pub time_limit: Option<Duration>,
+    /// Ends the solve as soon as a route is this short.
+    pub stop_at: Option<f64>,
+    /// The most threads to use. With 1, the default, none is spawned.
+    pub threads: usize,
+    /// The same problem, seed and thread count give the same order, unless a time limit ends the solve.
+    pub seed: u64,
+    /// Hears of progress.
+    pub progress: Option<ProgressCallback>,
+    /// Ends the solve early.
+    pub cancel: Option<Cancel>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::Auto,
+            device: Device::Auto,
+            improve: true,
+            width: None,
+            beam_pick: BeamPick::Shortest,
+            model: None,
+            effort: None,
+            time_limit: None,
+            stop_at: None,
+            threads: 1,
+            seed: 0,
+            progress: None,
+            cancel: None,
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("method", &self.method)
+            .field("effort", &self.effort)
+            .field("time_limit", &self.time_limit)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Options {
+    /// Refuses a value that is out of range. Every solve checks this first.
+    pub fn validate(&self) -> Result<()> {
+        for (name, count, most) in
+            [("threads", self.threads, MAX_THREADS), ("width", self.width.unwrap_or(1), MAX_WIDTH)]
+        {
+            if !(1..=most).contains(&count) {
+                let kind = if count == 0 { ErrorKind::InvalidInput } else { ErrorKind::TooLarge };
+                return Err(Error::new(kind, format!("{name} must be from 1 to {most}, not {count}")));
+            }
+        }
+        if let Some(effort) = self.effort.filter(|effort| !(effort.is_finite() && *effort >= 0.0)) {
+            return Err(Error::invalid(format!("effort must be a finite number from 0 up, not {effort}")));
+        }
+        if self.stop_at.is_some_and(f64::is_nan) {
+            return Err(Error::invalid("the length to stop at is not a number"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! Costs given leg by leg.
+
+use super::{MAX_MATRIX_STOPS, check_count, in_range, out_of_range};
+use crate::{Error, Result};
+
+/// A square cost matrix with a zero diagonal. An infinite entry is a forbidden leg.
+#[derive(Clone, Debug)]
+pub(crate) struct Matrix {
+    pub count: usize,
+    pub symmetric: bool,
+    costs: Vec<f64>,
+}
+
+impl Matrix {
+    pub fn new(count: usize, mut costs: Vec<f64>) -> Result<Self> {
+        check_count(count, MAX_MATRIX_STOPS)?;
+        if costs.len() != count * count {
+            return Err(Error::invalid(format!(
+                "a matrix of {count} stops needs {} costs, not {}",
+                count * count,
+                costs.len()
+            )));
+        }
+        costs.iter_mut().step_by(count + 1).for_each(|diagonal| *diagonal = 0.0);
+        if let Some(at) = costs.iter().position(|&cost| !in_range(cost) && cost != f64::INFINITY) {
+            let message = format!("the cost from {{stop}} to {{stop}} {}", out_of_range(costs[at]));
+            return Err(Error::invalid(message).about([at / count, at % count]));
+        }
+        let symmetric = (0..count).all(|a| (0..a).all(|b| costs[a * count + b] == costs[b * count + a]));
+        Ok(Self { count, symmetric, costs })
+    }
+
+    pub fn leg(&self, from: usize, to: usize) -> f64 {
+        self.costs[from * self.count..][..self.count][to]
+    }
+}
