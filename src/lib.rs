@@ -15,6 +15,7 @@
 //! Stops are numbered from 0. The library prints nothing, writes no file and opens no socket.
 
 mod error;
+pub mod formats;
 mod geometry;
 mod options;
 mod problem;
