@@ -1,3 +1,53 @@
-//! The program.
+//! The `tourloom` program: flags, the files that people bring, plots and progress.
 
-fn main() {}
+mod args;
+mod constrain;
+mod destination;
+mod export;
+mod files;
+mod input;
+mod interrupt;
+mod markup;
+mod plot;
+mod progress;
+mod report;
+mod solve;
+mod units;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+use args::Command;
+
+/// The exit status for a command line that makes no sense. Every other refusal has status 1.
+const USAGE_STATUS: u8 = 2;
+
+fn main() -> ExitCode {
+    // SAFETY: no other thread exists yet, so nothing reads the environment meanwhile.
+    unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+    let outcome = match Command::try_parse() {
+        Ok(Command::Solve(args)) => solve::run(&args),
+        Err(error) => return usage(&error),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::aside("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints help as it is, and a mistake on one line.
+fn usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.to_string();
+    let cause = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let words: Vec<&str> = cause.flat_map(str::split_whitespace).skip(1).collect();
+    report::aside("error", &words.join(" "));
+    ExitCode::from(USAGE_STATUS)
+}

@@ -1,0 +1,51 @@
+//! Output files, which appear whole or not at all.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// A path that has been found writable.
+pub struct Destination {
+    path: PathBuf,
+}
+
+impl Destination {
+    /// Checks now what would otherwise fail after the solve.
+    pub fn new(path: &Path) -> Result<Self> {
+        // Renaming onto a link would replace the link, and leave the file that it names as it was.
+        let destination = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) };
+        destination.temporary().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(destination)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let write = || -> Result<()> {
+            let mut file = self.temporary()?;
+            file.write_all(bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(&self.path)?;
+            Ok(())
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// A new file beside the destination, with the permissions that the destination has or would get.
+    fn temporary(&self) -> Result<NamedTempFile> {
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+        let file = tempfile::Builder::new().prefix(".tourloom").make_in(folder, |path| fs::File::create_new(path))?;
+        if let Ok(existing) = fs::metadata(&self.path) {
+            ensure!(existing.is_file(), "it is not a plain file");
+            ensure!(!existing.permissions().readonly(), "it is read-only");
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(file)
+    }
+}

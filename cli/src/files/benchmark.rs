@@ -1,0 +1,55 @@
+//! The formats of the research field, which the library reads: TSPLIB, and one instance per line.
+
+use anyhow::{Result, ensure};
+use tourloom::{Solution, formats};
+
+use super::Text;
+use crate::input::{Input, Layout, Positions};
+
+/// What comes between the points and the tour of a line.
+const OUTPUT: &str = "output";
+
+pub fn is_tsplib(first_line: &str) -> bool {
+    let keywords = ["NAME", "TYPE", "COMMENT", "DIMENSION", "EDGE_WEIGHT_TYPE"];
+    first_line.split_once(':').is_some_and(|(key, _)| keywords.contains(&key.trim().to_ascii_uppercase().as_str()))
+}
+
+pub fn is_instance(first_line: &str) -> bool {
+    first_line.split_whitespace().take(2).all(|word| word.parse::<f64>().is_ok())
+}
+
+pub fn read_tsplib(text: &Text) -> Result<Input> {
+    let file = formats::read_tsplib(text)?;
+    let positions = match file.display {
+        Some(points) => Positions::Display(points),
+        None => Positions::InProblem,
+    };
+    Ok(Input::new(file.problem, positions, Layout::Benchmark))
+}
+
+pub fn read_lines(text: &Text) -> Result<Vec<Input>> {
+    let read = |line: &str| -> Result<Input> {
+        let instance = formats::read_line_instance(line).map_err(|error| text.fault(text.span_of(line).start, error))?;
+        Ok(Input { reference: instance.reference, ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark) })
+    };
+    let inputs: Vec<Input> = instances(text).map(read).collect::<Result<_>>()?;
+    ensure!(
+        inputs.len() == 1 || inputs.iter().any(|input| input.problem.len() > 1),
+        "each line would be a problem of one stop: for a list of stops, save a CSV with the header x,y or lat,lon"
+    );
+    Ok(inputs)
+}
+
+/// The same lines, with our tours in place of any that they had. Lines that were not solved stay as they are.
+pub fn write_lines(text: &Text, solutions: &[Solution]) -> String {
+    let edits = instances(text).zip(solutions).map(|(line, Solution { order, .. })| {
+        let points = line[..line.to_ascii_lowercase().find(OUTPUT).unwrap_or(line.len())].trim_end();
+        let tour: String = order.iter().chain(order.first()).map(|stop| format!("{} ", stop + 1)).collect();
+        (text.span_of(line), format!("{points} {OUTPUT} {tour}"))
+    });
+    text.splice(0..text.len(), edits)
+}
+
+fn instances(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim().is_empty())
+}

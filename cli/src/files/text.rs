@@ -1,0 +1,93 @@
+//! A file's text, and writing it again with parts of it moved.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::ops::{Deref, Range};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use tourloom::formats::MAX_FILE_BYTES;
+
+/// A range of bytes in a [`Text`].
+pub type Span = Range<usize>;
+
+pub struct Text {
+    content: String,
+    /// The encoding that the byte-order mark names, if there is one.
+    marked: Option<&'static Encoding>,
+    /// Whether some bytes were not text, and stand as U+FFFD.
+    damaged: bool,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Self> {
+        let check = |size: u64| {
+            ensure!(size <= MAX_FILE_BYTES, "the file is past the limit of {} GiB", MAX_FILE_BYTES >> 30);
+            Ok(size as usize)
+        };
+        let file = File::open(path)?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(check(file.metadata()?.len())?)?;
+        // A pipe has no size beforehand.
+        check(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+        let (content, _, damaged) = UTF_8.decode(&bytes);
+        Ok(Self { content: content.into_owned(), marked: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding), damaged })
+    }
+
+    /// Says where the file is not text, if it is not.
+    pub fn damage(&self) -> Option<String> {
+        let offset = self.damaged.then(|| self.find(char::REPLACEMENT_CHARACTER))??;
+        Some(format!("line {} is not UTF-8: save the file as UTF-8 (\"CSV UTF-8\" in Excel)", self.line(offset)))
+    }
+
+    /// The number of the line that holds the byte at `offset`.
+    pub fn line(&self, offset: usize) -> usize {
+        let before = &self.as_bytes()[..offset];
+        let count = |ending: u8| before.iter().filter(|&&byte| byte == ending).count();
+        1 + count(b'\n').max(count(b'\r'))
+    }
+
+    /// A refusal that names the line of the byte at `offset`.
+    pub fn fault(&self, offset: usize, cause: impl Display) -> anyhow::Error {
+        anyhow!("line {}: {cause}", self.line(offset))
+    }
+
+    /// Where `part`, which is a slice of this text, lies in it.
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    /// The text within `whole`, with new text for some spans in it, which are in order and do not overlap.
+    pub fn splice(&self, whole: Span, edits: impl IntoIterator<Item = (Span, impl AsRef<str>)>) -> String {
+        let mut spliced = String::with_capacity(whole.len());
+        let mut done = whole.start;
+        for (span, new) in edits {
+            spliced += &self[done..span.start];
+            spliced += new.as_ref();
+            done = span.end;
+        }
+        spliced + &self[done..whole.end]
+    }
+
+    /// `content` in the encoding of this file.
+    pub fn encode(&self, content: String) -> Vec<u8> {
+        let Some(encoding) = self.marked else { return content.into_bytes() };
+        let content = format!("\u{feff}{content}");
+        match encoding {
+            _ if encoding == UTF_16LE => content.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ if encoding == UTF_16BE => content.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => content.into_bytes(),
+        }
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.content
+    }
+}

@@ -1,0 +1,155 @@
+//! Pictures of routes, as SVG.
+
+use std::path::Path;
+
+use tourloom::{HeatEdge, Solution};
+
+use crate::input::{Drawing, Input};
+use crate::{markup, report};
+
+/// The longer side of a panel's map, in pixels.
+const SIDE: f64 = 760.0;
+/// The room around a map, for names.
+const MARGIN: f64 = 70.0;
+/// The room above the maps, for titles.
+const HEADER: f64 = 40.0;
+const FONT_SIZE: f64 = 11.0;
+/// The mean width of a letter, to keep names apart.
+const LETTER_WIDTH: f64 = 0.6 * FONT_SIZE;
+/// With more points than this, only the ends of the route are named: the rest would hide it.
+const MOST_NAMED: usize = 250;
+/// With more points than this, they get no dots.
+const MOST_DOTTED: usize = 5000;
+/// About how many arrows show the direction.
+const ARROWS: usize = 40;
+/// A leg with fewer pixels has no room for an arrow.
+const SHORTEST_ARROWED: f64 = 16.0;
+/// Edges that the model finds less likely than this would not show, and are left out.
+const FAINTEST_HEAT: f32 = 0.01;
+
+const ROUTE_COLOUR: &str = "#1f5fa8";
+const START_COLOUR: &str = "#1a9850";
+const END_COLOUR: &str = "#d73027";
+
+/// The route of `solution`, and beside it the heat map if there is one.
+pub fn svg(file: &Path, input: &Input, solution: &Solution, heat: Option<&[HeatEdge]>) -> String {
+    let mut drawing = input.drawing(&solution.order);
+    let [width, height] = fit(&mut drawing.points);
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let title = format!("{name}: {}, {}", report::shape(input), input.unit.show(solution.length));
+    let mut panels = vec![(title, route(&drawing, input.problem.is_open(), width))];
+    if let Some(edges) = heat {
+        panels.push(("The GCN's heat map: darker edges are more likely".to_owned(), heat_map(&drawing, edges)));
+    }
+    let total = width * panels.len() as f64;
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{total:.0}\" height=\"{height:.0}\" \
+         viewBox=\"0 0 {total:.0} {height:.0}\" font-family=\"sans-serif\" font-size=\"{FONT_SIZE}\">\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
+    );
+    for (index, (title, content)) in panels.iter().enumerate() {
+        svg += &format!(
+            "<g transform=\"translate({:.0})\">\n<text x=\"20\" y=\"30\" font-size=\"16\">{}</text>\n{content}</g>\n",
+            width * index as f64,
+            markup::xml(title)
+        );
+    }
+    svg + "</svg>\n"
+}
+
+/// Turns `points` into pixels with north up and shapes kept, and returns the size of their panel.
+fn fit(points: &mut [[f64; 2]]) -> [f64; 2] {
+    let bound = |pick: fn(f64, f64) -> f64| [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f64::NAN, pick));
+    let ([left, bottom], [right, top]) = (bound(f64::min), bound(f64::max));
+    let extent = (right - left).max(top - bottom).max(f64::MIN_POSITIVE);
+    let pixels = |length: f64| length / extent * SIDE;
+    for point in points {
+        *point = [MARGIN + (SIDE - pixels(right - left)) / 2.0 + pixels(point[0] - left), HEADER + MARGIN + pixels(top - point[1])];
+    }
+    [SIDE + 2.0 * MARGIN, HEADER + pixels(top - bottom) + 2.0 * MARGIN]
+}
+
+fn route(drawing: &Drawing, open: bool, width: f64) -> String {
+    let mut path: Vec<[f64; 2]> = drawing.path.iter().map(|&point| drawing.points[point]).collect();
+    let (first, last) = (path[0], path[path.len() - 1]);
+    path.extend((!open).then_some(first));
+    let corners: String = path.iter().map(|[x, y]| format!("{x:.1},{y:.1} ")).collect();
+    let mut svg = format!(
+        "<polyline points=\"{corners}\" fill=\"none\" stroke=\"{ROUTE_COLOUR}\" stroke-width=\"{:.2}\" \
+         stroke-linejoin=\"round\"/>\n",
+        pen(drawing)
+    );
+    svg += &(arrows(&path) + &dots(drawing));
+    if open {
+        let [x, y] = last.map(|middle| middle - 6.0);
+        svg += &format!("<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"12\" height=\"12\" fill=\"{END_COLOUR}\"/>\n");
+    }
+    svg += &format!("<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"6\" fill=\"{START_COLOUR}\"/>\n", first[0], first[1]);
+    svg + &labels(drawing, open, width)
+}
+
+/// The width of a line, which thins as the points crowd.
+fn pen(drawing: &Drawing) -> f64 {
+    (40.0 / (drawing.points.len() as f64).sqrt()).clamp(0.3, 1.8)
+}
+
+fn arrows(path: &[[f64; 2]]) -> String {
+    let roomy: Vec<_> = path.array_windows().filter(|[a, b]| (b[0] - a[0]).hypot(b[1] - a[1]) >= SHORTEST_ARROWED).collect();
+    let arrow = |[a, b]: &[[f64; 2]; 2]| {
+        let (x, y, angle) = (a[0].midpoint(b[0]), a[1].midpoint(b[1]), (b[1] - a[1]).atan2(b[0] - a[0]).to_degrees());
+        format!("<path d=\"M5 0L-4 4V-4Z\" transform=\"translate({x:.1} {y:.1}) rotate({angle:.0})\"/>\n")
+    };
+    let arrows: String = roomy.iter().copied().step_by(roomy.len() / ARROWS + 1).map(arrow).collect();
+    format!("<g fill=\"{ROUTE_COLOUR}\">\n{arrows}</g>\n")
+}
+
+fn dots(drawing: &Drawing) -> String {
+    let radius = 1.6 * pen(drawing);
+    let dotted = if drawing.points.len() <= MOST_DOTTED { &drawing.points[..] } else { &[] };
+    dotted.iter().map(|[x, y]| format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\"/>\n")).collect()
+}
+
+/// Puts each name at the corner of its point where it covers the least.
+fn labels(drawing: &Drawing, open: bool, width: f64) -> String {
+    let crowded = drawing.points.len() > MOST_NAMED;
+    let around = |&[x, y]: &[f64; 2]| [x - 3.0, y - 3.0, x + 3.0, y + 3.0];
+    let mut taken: Vec<[f64; 4]> = if crowded { Vec::new() } else { drawing.points.iter().map(around).collect() };
+    taken.extend([[-width, 0.0, 0.0, f64::MAX], [width, 0.0, 2.0 * width, f64::MAX]]);
+    let mut svg = String::new();
+    for (step, &point) in drawing.path.iter().enumerate() {
+        let (text, style) = match drawing.label(point) {
+            name if step == 0 => (format!("{name} (start)"), format!(" font-weight=\"bold\" fill=\"{START_COLOUR}\"")),
+            name if open && step + 1 == drawing.path.len() => {
+                (format!("{name} (end)"), format!(" font-weight=\"bold\" fill=\"{END_COLOUR}\""))
+            }
+            name if !crowded && !name.is_empty() => (name, String::new()),
+            _ => continue,
+        };
+        let ([x, y], length) = (drawing.points[point], text.chars().count() as f64 * LETTER_WIDTH);
+        let sides = [(x + 7.0, x + 7.0, "start"), (x - 7.0 - length, x - 7.0, "end")];
+        let spots = [y - 4.0, y + FONT_SIZE + 2.0, y + 4.0].into_iter().flat_map(|base| {
+            sides.map(|(left, x, anchor)| ([left, base - FONT_SIZE, left + length, base + 1.0], x, base, anchor))
+        });
+        let covered = |area: &[f64; 4]| taken.iter().map(|other| overlap(area, other)).sum::<f64>();
+        if let Some((area, x, base, anchor)) = spots.min_by(|a, b| covered(&a.0).total_cmp(&covered(&b.0))) {
+            taken.push(area);
+            let text = markup::xml(&text);
+            svg += &format!("<text x=\"{x:.1}\" y=\"{base:.1}\" text-anchor=\"{anchor}\"{style}>{text}</text>\n");
+        }
+    }
+    svg
+}
+
+/// The area that two boxes `[left, top, right, bottom]` share.
+fn overlap(a: &[f64; 4], b: &[f64; 4]) -> f64 {
+    [0, 1].map(|axis| (a[axis + 2].min(b[axis + 2]) - a[axis].max(b[axis])).max(0.0)).iter().product()
+}
+
+fn heat_map(drawing: &Drawing, edges: &[HeatEdge]) -> String {
+    let line = |edge: &HeatEdge| {
+        let [[x1, y1], [x2, y2]] = edge.stops.map(|stop| drawing.points[drawing.point_of_stop[stop as usize]]);
+        format!("<path d=\"M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}\" stroke-opacity=\"{:.2}\"/>\n", edge.probability)
+    };
+    let lines: String = edges.iter().filter(|edge| edge.probability >= FAINTEST_HEAT).map(line).collect();
+    format!("<g stroke=\"{END_COLOUR}\" stroke-width=\"{:.2}\">\n{lines}</g>\n{}", 1.4 * pen(drawing), dots(drawing))
+}

@@ -1,0 +1,177 @@
+//! What the program prints.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use tourloom::{Ending, Method, Solution};
+
+use crate::input::Input;
+use crate::markup::printable;
+use crate::units::{self, Unit};
+
+/// A longer order is cut short in the summary, where it would push the figures off the screen.
+const MOST_LISTED: usize = 2000;
+/// Where a list of numbers wraps.
+const LINE_WIDTH: usize = 100;
+
+/// Writes one line to standard error.
+pub fn aside(label: &str, text: &str) {
+    // With standard error gone there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(text));
+}
+
+#[derive(Serialize)]
+struct Record {
+    order: Vec<u32>,
+    length: f64,
+    lower_bound: Option<f64>,
+    optimal: bool,
+    method: &'static str,
+    device: &'static str,
+    seconds: f64,
+    ending: &'static str,
+    unit: Option<&'static str>,
+    given_length: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reference_length: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gap: Option<f64>,
+}
+
+/// One line of JSON.
+pub fn json(input: &Input, solution: &Solution) -> String {
+    let reference_length = input.reference_length();
+    let record = Record {
+        order: input.entries(&solution.order).iter().map(|entry| entry + 1).collect(),
+        length: solution.length,
+        lower_bound: solution.lower_bound,
+        optimal: solution.optimal,
+        method: solution.method.name(),
+        device: solution.device.name(),
+        seconds: solution.elapsed.as_secs_f64(),
+        ending: ending(solution.ending).0,
+        unit: input.unit.symbol(),
+        given_length: input.given_length(),
+        reference_length,
+        gap: reference_length.map(|reference| gap(solution.length, reference)),
+    };
+    serde_json::to_string(&record).expect("a record is plain data") + "\n"
+}
+
+/// The result for reading. After Ctrl-C there may be fewer solutions than inputs.
+pub fn summary(file: &Path, inputs: &[Input], solutions: &[Solution]) -> String {
+    match inputs {
+        [input] => one(file, input, &solutions[0]),
+        _ => many(file, inputs, solutions),
+    }
+}
+
+/// Such as "52 stops, closed tour".
+pub fn shape(input: &Input) -> String {
+    let count = input.problem.len();
+    let route = if input.problem.is_open() { "open path" } else { "closed tour" };
+    format!("{count} stop{}, {route}", if count == 1 { "" } else { "s" })
+}
+
+fn one(file: &Path, input: &Input, solution: &Solution) -> String {
+    let (length, unit) = (solution.length, input.unit);
+    let mut text = order(input, &input.entries(&solution.order)) + "\n";
+    text += &row("Problem", &format!("{}: {}", printable(&file.display().to_string()), shape(input)));
+    let proved = if solution.optimal { " (proved shortest)" } else { "" };
+    text += &row(if unit == Unit::Seconds { "Flight" } else { "Length" }, &(unit.show(length) + proved));
+    if let Some(reference) = input.reference_length() {
+        text += &gap_row(length, reference, "the file's tour");
+    }
+    if let Some(given) = input.given_length() {
+        text += &row("Saved", &saving(given, length, unit));
+    }
+    let time = units::time(solution.elapsed.as_secs_f64());
+    text + &row("Solved", &format!("in {time} by {}{}", method(solution), ending(solution.ending).1))
+}
+
+fn many(file: &Path, inputs: &[Input], solutions: &[Solution]) -> String {
+    let references: Vec<Option<f64>> = inputs[..solutions.len()].iter().map(Input::reference_length).collect();
+    let mut text = format!("{:>7} {:>7} {:>12} {:>9} {:>11}\n", "Problem", "Stops", "Length", "Gap", "Time");
+    for (index, (solution, reference)) in solutions.iter().zip(&references).enumerate() {
+        let gap = reference.map_or(String::new(), |reference| percent(gap(solution.length, reference)));
+        let (length, time) = (Unit::Unknown.show(solution.length), units::time(solution.elapsed.as_secs_f64()));
+        text += &format!("{:>7} {:>7} {length:>12} {gap:>9} {time:>11}\n", index + 1, solution.order.len());
+    }
+    let count = solutions.len() as f64;
+    let length = solutions.iter().map(|solution| solution.length).sum::<f64>() / count;
+    let time = units::time(solutions.iter().map(|solution| solution.elapsed.as_secs_f64()).sum::<f64>() / count);
+    let file = printable(&file.display().to_string());
+    text += "\n";
+    text += &row("Problem", &format!("{file}: {} of {} problems solved", solutions.len(), inputs.len()));
+    text += &row("Length", &format!("{} on average", Unit::Unknown.show(length)));
+    if let Some(references) = references.into_iter().sum::<Option<f64>>() {
+        text += &gap_row(length, references / count, "the mean of the file's tours");
+    }
+    let mut methods: Vec<String> = solutions.iter().map(method).collect();
+    methods.sort_unstable();
+    methods.dedup();
+    text + &row("Solved", &format!("in {time} per problem by {}", methods.join(" and ")))
+}
+
+/// The entries in order: one to a line if they have names, and otherwise as wrapped numbers.
+fn order(input: &Input, entries: &[u32]) -> String {
+    let named = input.names.iter().any(|name| !name.is_empty());
+    let width = entries.len().to_string().len();
+    let mut lines = vec!["Order".to_owned()];
+    for &entry in entries.iter().take(MOST_LISTED) {
+        match &mut lines[..] {
+            _ if named => lines.push(format!("  {:>width$}  {}", entry + 1, printable(input.name(entry)))),
+            [_, .., line] if line.len() + width < LINE_WIDTH => *line += &format!(" {}", entry + 1),
+            _ => lines.push(format!("  {}", entry + 1)),
+        }
+    }
+    if entries.len() > MOST_LISTED {
+        lines.push(format!("  and {} more: --json and -o give them all", entries.len() - MOST_LISTED));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn row(label: &str, text: &str) -> String {
+    format!("{label:<9}{text}\n")
+}
+
+fn gap(length: f64, reference: f64) -> f64 {
+    if length == reference { 0.0 } else { length / reference - 1.0 }
+}
+
+fn gap_row(length: f64, reference: f64, what: &str) -> String {
+    row("Gap", &format!("{} to {what}, {}", percent(gap(length, reference)), Unit::Unknown.show(reference)))
+}
+
+fn percent(share: f64) -> String {
+    // Rounding first keeps the minus sign off a gap that is zero but for the last bits.
+    format!("{:.4}%", (share * 1e6).round() / 1e4 + 0.0)
+}
+
+fn saving(given: f64, length: f64, unit: Unit) -> String {
+    let saved = given - length;
+    if saved <= given.abs() * crate::input::SAME_LENGTH {
+        return format!("nothing against the order given, {}", unit.show(given));
+    }
+    let share = if given > 0.0 { format!(" ({:.1}%)", 100.0 * saved / given) } else { String::new() };
+    format!("{}{share} against the order given, {}", unit.show(saved), unit.show(given))
+}
+
+fn method(solution: &Solution) -> String {
+    match solution.method {
+        Method::Classic => Method::Classic.name().to_owned(),
+        model => format!("{} on {}", model.name(), solution.device.name()),
+    }
+}
+
+/// Why a solve ended: its name in JSON, and what the summary adds.
+fn ending(ending: Ending) -> (&'static str, &'static str) {
+    match ending {
+        Ending::Finished => ("finished", ""),
+        Ending::Proved => ("proved", ""),
+        Ending::TargetReached => ("target_reached", ", which reached --stop-at"),
+        Ending::TimeLimit => ("time_limit", ", up to the time limit"),
+        Ending::Cancelled => ("cancelled", ", until Ctrl-C"),
+    }
+}

@@ -1,0 +1,90 @@
+//! The `solve` command, from the file that is read to the files that are written.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use tourloom::{Cancel, Method, Options, Solution, Solver};
+
+use crate::args::SolveArgs;
+use crate::destination::Destination;
+use crate::export::Export;
+use crate::files::{self, Text};
+use crate::input::Input;
+use crate::progress::Bar;
+use crate::{constrain, interrupt, plot, report};
+
+pub fn run(args: &SolveArgs) -> Result<()> {
+    let mut options = args.options();
+    options.validate()?;
+    let in_file = || args.file.display().to_string();
+    let text = Text::read(&args.file).with_context(in_file)?;
+    let (format, mut inputs) = files::read(&text, args).with_context(in_file)?;
+    let initial = args.initial_tour.as_deref().map(read_tour).transpose()?;
+    for input in &mut inputs {
+        constrain::apply(input, args, initial.as_deref()).with_context(in_file)?;
+    }
+    let export = args.output.as_deref().map(|path| Export::plan(path, args, format, &text, &inputs)).transpose()?;
+    let picture = args.plot.as_deref().map(|path| plan_plot(path, &inputs)).transpose()?;
+
+    options.cancel = Some(interrupt::on_ctrl_c()?);
+    let solver = args.runtime.as_ref().map_or_else(Solver::new, Solver::with_runtime);
+    let solutions = solve_each(&solver, &inputs, &options, args).with_context(in_file)?;
+    if !args.json {
+        print(&report::summary(&args.file, &inputs, &solutions))?;
+    }
+    for note in inputs.iter().zip(&solutions).flat_map(|(input, solution)| input.notes_on(&solution.order)) {
+        report::aside("note", &note);
+    }
+    // The plot goes first: the heat map can fail, and a failed run must leave the output file as it was.
+    if let Some(picture) = picture {
+        let (input, solution) = (&inputs[0], &solutions[0]);
+        let heat = (solution.method == Method::Gcn).then(|| solver.heat_map(&input.problem, &options));
+        let heat = heat.transpose().map_err(|error| input.explain(&error))?;
+        picture.write(plot::svg(&args.file, input, solution, heat.as_deref()).as_bytes())?;
+    }
+    export.map_or(Ok(()), |export| export.write(&text, &inputs, &solutions))
+}
+
+/// Solves the problems in turn, until Ctrl-C or until nobody reads the results.
+fn solve_each(solver: &Solver, inputs: &[Input], options: &Options, args: &SolveArgs) -> Result<Vec<Solution>> {
+    let bar = Bar::new(inputs.len());
+    let shares_terminal = args.json && inputs.len() > 1 && io::stdout().is_terminal();
+    let mut solutions = Vec::with_capacity(inputs.len());
+    for (index, input) in inputs.iter().enumerate() {
+        let progress = if shares_terminal { None } else { bar.callback(index, input.unit) };
+        let solution = solver.solve(&input.problem, &Options { progress, ..options.clone() });
+        let solution = input.settle(solution.map_err(|error| match inputs.len() {
+            1 => input.explain(&error),
+            _ => input.explain(&error).context(format!("problem {}", index + 1)),
+        })?);
+        let unread = args.json && !bar.suspend(|| print(&report::json(input, &solution)))?;
+        solutions.push(solution);
+        if (unread && args.output.is_none()) || options.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            break;
+        }
+    }
+    Ok(solutions)
+}
+
+/// Returns whether anyone is still reading.
+fn print(text: &str) -> Result<bool> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        outcome => outcome.map(|()| true).context("cannot write to standard output"),
+    }
+}
+
+fn read_tour(path: &Path) -> Result<Vec<u32>> {
+    let read = || -> Result<Vec<u32>> { Ok(tourloom::formats::read_tour(&Text::read(path)?)?) };
+    read().with_context(|| path.display().to_string())
+}
+
+fn plan_plot(path: &Path, inputs: &[Input]) -> Result<Destination> {
+    ensure!(files::extension(path) == "svg", "cannot write {}: a plot's name must end in .svg", path.display());
+    ensure!(inputs[0].can_be_drawn(), "cannot plot a cost matrix: it has no coordinates");
+    if inputs.len() > 1 {
+        report::aside("note", "the plot shows the first problem of the file");
+    }
+    Destination::new(path)
+}
