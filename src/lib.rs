@@ -14,13 +14,18 @@
 //!
 //! Stops are numbered from 0. The library prints nothing, writes no file and opens no socket.
 
+mod circuit;
 mod error;
 pub mod formats;
 mod geometry;
+mod one_tree;
 mod options;
 mod problem;
+mod proof;
+mod search;
 mod solution;
 mod solve;
+mod watch;
 
 pub use error::{Error, ErrorKind, Result};
 pub use options::{BeamPick, Cancel, Device, MAX_THREADS, MAX_WIDTH, Method, Options, Progress, ProgressCallback};

@@ -27,10 +27,6 @@ impl Graph {
         Self { starts, neighbours }
     }
 
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
     pub fn neighbours(&self, node: u32) -> &[u32] {
         &self.neighbours[self.starts[node as usize]..self.starts[node as usize + 1]]
     }

@@ -1,10 +1,16 @@
 //! Which points are near which.
 
 mod delaunay;
+mod disjoint_sets;
 mod graph;
+mod hilbert;
+mod near_pairs;
 
 pub(crate) use delaunay::delaunay;
+pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use graph::Graph;
+pub(crate) use hilbert::hilbert_order;
+pub(crate) use near_pairs::{near_pairs, near_pairs_in_space};
 
 /// The lowest and the highest value on each axis.
 pub(crate) fn bounds<const AXES: usize>(points: &[[f64; AXES]]) -> [[f64; AXES]; 2] {

@@ -22,6 +22,11 @@ impl Constraints {
         !self.forbidden.is_empty() && self.forbidden.contains(&leg)
     }
 
+    /// The required legs and edges together.
+    pub fn required(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.required_legs.iter().chain(&self.required_edges).copied()
+    }
+
     pub fn is_symmetric(&self) -> bool {
         self.required_legs.is_empty() && self.forbidden.iter().all(|&[from, to]| self.forbids([to, from]))
     }

@@ -44,11 +44,11 @@ pub(crate) fn vertical([latitude, longitude, _]: [f64; 3]) -> [f64; 3] {
     [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat]
 }
 
-/// Earth-centred coordinates in metres, of the ellipsoid's surface below `point`.
+/// Earth-centred coordinates in metres, of `[latitude, longitude, altitude]`.
 pub(crate) fn in_space(point: [f64; 3]) -> [f64; 3] {
     let [x, y, z] = vertical(point);
     let radius = EQUATORIAL_RADIUS / (1.0 - ECCENTRICITY_SQUARED * z * z).sqrt();
-    [radius * x, radius * y, radius * (1.0 - ECCENTRICITY_SQUARED) * z]
+    [(radius + point[2]) * x, (radius + point[2]) * y, (radius * (1.0 - ECCENTRICITY_SQUARED) + point[2]) * z]
 }
 
 /// Projects Earth-centred points from the antipode of their middle, in metres at that middle.

@@ -49,12 +49,16 @@ impl Located {
         *self.exits.get(stop).unwrap_or(&self.entries[stop])
     }
 
+    pub fn has_exits(&self) -> bool {
+        !self.exits.is_empty()
+    }
+
     pub fn is_symmetric(&self) -> bool {
-        self.exits.is_empty() && self.wind.is_none_or(|wind| wind.speed == 0.0)
+        !self.has_exits() && self.wind.is_none_or(|wind| wind.speed == 0.0)
     }
 
     pub fn leg(&self, from: usize, to: usize) -> f64 {
-        if from == to && self.exits.is_empty() {
+        if from == to && !self.has_exits() {
             return 0.0;
         }
         self.between(self.exit(from), self.entries[to])
@@ -69,6 +73,11 @@ impl Located {
             (Rule::Straight, None) => norm(difference(a, b)),
             (Rule::Straight, Some(wind)) => wind.flight_time(difference(a, b)),
         }
+    }
+
+    /// Whether the third coordinate matters.
+    pub fn has_depth(&self) -> bool {
+        self.entries.iter().any(|point| point[2] != self.entries[0][2])
     }
 
     /// Whether the points lie on the Earth or on TSPLIB's sphere.
@@ -88,7 +97,7 @@ impl Located {
     /// `points` on a plane, with neighbours kept as neighbours.
     pub fn flatten(&self, points: &[[f64; 3]]) -> Vec<[f64; 2]> {
         if self.is_spherical() {
-            return earth::stereographic(points.iter().map(|&point| self.in_space(point)));
+            return earth::stereographic(points.iter().map(|&[north, east, _]| self.in_space([north, east, 0.0])));
         }
         points.iter().map(|&[x, y, _]| [x, y]).collect()
     }

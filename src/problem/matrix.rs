@@ -8,6 +8,8 @@ use crate::{Error, Result};
 pub(crate) struct Matrix {
     pub count: usize,
     pub symmetric: bool,
+    /// Whether a leg is forbidden.
+    pub has_gaps: bool,
     costs: Vec<f64>,
 }
 
@@ -27,7 +29,15 @@ impl Matrix {
             return Err(Error::invalid(message).about([at / count, at % count]));
         }
         let symmetric = (0..count).all(|a| (0..a).all(|b| costs[a * count + b] == costs[b * count + a]));
-        Ok(Self { count, symmetric, costs })
+        Ok(Self { count, symmetric, has_gaps: costs.contains(&f64::INFINITY), costs })
+    }
+
+    /// The lowest and the highest cost of an allowed leg, or zeros if there is none.
+    pub fn range(&self) -> [f64; 2] {
+        // Skipping the first entry leaves the diagonal at the end of each run of `count + 1`.
+        let legs = self.costs[1..].chunks(self.count + 1).flat_map(|run| &run[..self.count]);
+        let spans = legs.filter(|cost| cost.is_finite()).map(|&cost| [cost, cost]);
+        spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
     }
 
     pub fn leg(&self, from: usize, to: usize) -> f64 {

@@ -9,7 +9,7 @@ mod wind;
 
 pub(crate) use constraints::Constraints;
 pub use earth::Place;
-pub(crate) use located::{Located, Rule, difference, dot, norm};
+pub(crate) use located::{Located, Rule, difference, dot};
 pub(crate) use matrix::Matrix;
 pub use tsplib_rule::TsplibRule;
 pub use wind::Wind;
@@ -217,6 +217,19 @@ impl Problem {
         match &self.costs {
             Costs::Located(located) => Some(located.flatten(&located.entries)),
             Costs::Matrix(_) => None,
+        }
+    }
+
+    /// Whether any leg is forbidden.
+    pub(crate) fn has_forbidden_legs(&self) -> bool {
+        !self.constraints.forbidden.is_empty() || matches!(&self.costs, Costs::Matrix(matrix) if matrix.has_gaps)
+    }
+
+    /// Whether [`leg`](Self::leg) has a cost, found without working it out.
+    pub(crate) fn allows(&self, from: usize, to: usize) -> bool {
+        match self.costs {
+            Costs::Located(_) => !self.constraints.forbids([from as u32, to as u32]),
+            Costs::Matrix(_) => self.leg(from, to).is_some(),
         }
     }
 

@@ -1,0 +1,81 @@
+//! The quickest way to the cost between two sites, for each kind of problem.
+
+use super::cache::LegCache;
+use super::globe::GlobePoint;
+use super::plane::Plane;
+use super::scale::Scale;
+use super::sites::Sites;
+use crate::problem::{Costs, Located, Rule};
+use crate::{Problem, TsplibRule};
+
+/// The cost from one site to another in the user's units, infinite if the leg is forbidden.
+pub(super) type Legs<'a> = Box<dyn Fn(u32, u32) -> f64 + Sync + 'a>;
+
+pub(super) fn legs<'a>(problem: &'a Problem, sites: &Sites) -> Legs<'a> {
+    let stops: Vec<u32> = sites.first_stops().map(|stop| stop as u32).collect();
+    let exact = move |from: u32, to: u32| {
+        problem.leg(stops[from as usize] as usize, stops[to as usize] as usize).unwrap_or(f64::INFINITY)
+    };
+    let located = match &problem.costs {
+        Costs::Located(located) if located.is_spherical() => located,
+        _ => return Box::new(exact),
+    };
+    let (cache, symmetric) = (LegCache::new(sites.count()), problem.is_symmetric());
+    let cached = move |from: u32, to: u32| {
+        // One order for both directions keeps symmetric costs symmetric to the last bit.
+        let (from, to) = if symmetric { (from.min(to), from.max(to)) } else { (from, to) };
+        cache.get_or(from, to, || exact(from, to))
+    };
+    if located.rule != Rule::Geodesic || !is_plain(problem, located) {
+        return Box::new(cached);
+    }
+    let points: Vec<GlobePoint> = sites.first_stops().map(|stop| GlobePoint::new(located.entries[stop])).collect();
+    Box::new(move |from, to| points[from as usize].distance(&points[to as usize]).unwrap_or_else(|| cached(from, to)))
+}
+
+/// The first scale for a problem, and its sites on a plane if costs are straight lines there.
+pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
+    let count = f64::from(sites.count());
+    let located = match &problem.costs {
+        Costs::Located(located) => located,
+        Costs::Matrix(matrix) => {
+            let [lowest, highest] = matrix.range();
+            return (Scale::new(lowest, count * (highest - lowest)), Plane::default());
+        }
+    };
+    let longest = longest_leg(located, sites);
+    // A short tour is far below `count` long legs, unless constraints force them on it.
+    let free = !problem.has_forbidden_legs() && !located.has_exits() && problem.constraints.required().next().is_none();
+    let scale = Scale::new(0.0, longest * if free { count.min(32.0 * count.sqrt()) } else { count });
+    let (scale, rounds_up) = match located.rule {
+        _ if !is_plain(problem, located) || located.has_depth() || !problem.is_symmetric() => {
+            return (scale, Plane::default());
+        }
+        Rule::Straight => (scale, false),
+        Rule::Tsplib(TsplibRule::Euc2d) if scale.factor >= 1.0 => (Scale::WHOLE, false),
+        Rule::Tsplib(TsplibRule::Ceil2d) if scale.factor >= 1.0 => (Scale::WHOLE, true),
+        _ => return (scale, Plane::default()),
+    };
+    // Floats are moved to the origin first, so that a large offset can't overflow. TSPLIB's must round as they are.
+    let origin = if located.rule == Rule::Straight { sites.plane[0] } else { [0.0; 2] };
+    let points =
+        sites.plane.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) * scale.factor)).collect();
+    (scale, Plane { points, rounds_up })
+}
+
+/// Whether a leg costs just the distance between its stops.
+fn is_plain(problem: &Problem, located: &Located) -> bool {
+    located.wind.is_none() && !located.has_exits() && !problem.has_forbidden_legs()
+}
+
+/// No leg costs more than this.
+fn longest_leg(located: &Located, sites: &Sites) -> f64 {
+    let corners: Vec<[f64; 3]> = sites
+        .first_stops()
+        .flat_map(|stop| std::iter::once(located.entries[stop]).chain(located.has_exits().then(|| located.exit(stop))))
+        .map(|point| located.in_space(point))
+        .collect();
+    // Three sides of the box around the points are longer than its diagonal and than any arc in it.
+    let length = 3.0 * crate::geometry::extent(&corners) + f64::from(matches!(located.rule, Rule::Tsplib(_)));
+    length / located.wind.map_or(1.0, |wind| wind.airspeed - wind.speed)
+}

@@ -1,0 +1,213 @@
+//! Reduces every problem to the one that the search solves: a closed tour with symmetric, whole-number costs.
+//!
+//! - Stops become *sites*, numbered for locality.
+//! - An open path gains one more site, the *depot*, which costs nothing to reach or leave.
+//! - Each site is one *node*. With one-way costs it is two, an entry and an exit, which a fixed
+//!   edge joins (Jonker and Volgenant 1983).
+//! - Required legs, and those between the depot and a fixed start or end, are fixed edges.
+
+mod cache;
+mod edges;
+mod globe;
+mod legs;
+mod plane;
+mod required;
+mod scale;
+mod sites;
+
+pub(crate) use edges::Edge;
+use legs::Legs;
+use plane::Plane;
+use scale::{Scale, TOO_COARSE};
+pub(crate) use sites::Sites;
+
+use crate::problem::Costs;
+use crate::{Problem, Result};
+
+/// The cost of an edge, or the gain of a move.
+pub(crate) type Cost = i64;
+/// The cost of a tour.
+pub(crate) type Length = i128;
+
+/// What a forbidden leg costs the search: more than the whole of a good tour.
+pub(crate) const FORBIDDEN: Cost = 1 << 46;
+
+pub(crate) struct Circuit<'a> {
+    pub problem: &'a Problem,
+    pub sites: Sites,
+    /// The site that closes an open path. It is numbered after the others.
+    pub depot: Option<u32>,
+    /// Pairs of sites that the tour must join, as `[from, to]` if costs are one-way.
+    pub required: Vec<[u32; 2]>,
+    /// A site's exit node is its entry node plus this, which is zero if costs are symmetric.
+    exit_offset: u32,
+    plane: Plane,
+    legs: Legs<'a>,
+    scale: Scale,
+    /// What stops and the legs within sites add to every route.
+    constant: f64,
+}
+
+impl<'a> Circuit<'a> {
+    /// Fails if the required legs contradict each other or the route's shape.
+    pub fn new(problem: &'a Problem, merge_repeats: bool) -> Result<Self> {
+        let sites = Sites::new(problem, merge_repeats);
+        let depot = problem.is_open().then_some(sites.count());
+        let required = required::required_pairs(problem, &sites, depot)?;
+        let exit_offset = if problem.is_symmetric() { 0 } else { sites.count() + u32::from(depot.is_some()) };
+        let (scale, plane) = legs::scale(problem, &sites);
+        let within_sites = (0..sites.count()).flat_map(|site| sites.stops_at(site).array_windows());
+        let within_sites: f64 = within_sites.filter_map(|&[a, b]| problem.leg(a as usize, b as usize)).sum();
+        let constant = problem.cost_of_stops() + within_sites;
+        Ok(Self {
+            legs: legs::legs(problem, &sites),
+            problem,
+            sites,
+            depot,
+            required,
+            exit_offset,
+            plane,
+            scale,
+            constant,
+        })
+    }
+
+    /// The number of sites, the depot included.
+    pub fn site_count(&self) -> u32 {
+        self.sites.count() + u32::from(self.depot.is_some())
+    }
+
+    pub fn node_count(&self) -> usize {
+        (self.site_count() + self.exit_offset) as usize
+    }
+
+    pub fn is_one_way(&self) -> bool {
+        self.exit_offset > 0
+    }
+
+    pub fn site_of(&self, node: u32) -> u32 {
+        if node >= self.exit_offset { node - self.exit_offset } else { node }
+    }
+
+    /// The edge between nodes that stands for a leg between sites.
+    pub fn nodes_of(&self, [from, to]: [u32; 2]) -> [u32; 2] {
+        [from + self.exit_offset, to]
+    }
+
+    /// The edges that every tour has.
+    pub fn fixed_edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        let within_sites = (0..self.exit_offset).map(|site| [site, site]);
+        within_sites.chain(self.required.iter().copied()).map(|leg| self.nodes_of(leg))
+    }
+
+    /// The cost of the edge between two nodes.
+    #[inline(always)]
+    pub fn cost(&self, a: u32, b: u32) -> Cost {
+        self.plane.cost(a, b).unwrap_or_else(|| self.cost_off_plane(a, b))
+    }
+
+    #[inline(never)]
+    fn cost_off_plane(&self, a: u32, b: u32) -> Cost {
+        let (entry, exit) = (a.min(b), a.max(b));
+        if self.is_one_way() && (entry >= self.exit_offset || exit < self.exit_offset) {
+            return FORBIDDEN;
+        }
+        self.leg(exit - self.exit_offset, entry)
+    }
+
+    /// The cost of going from one site to another.
+    pub fn leg(&self, from: u32, to: u32) -> Cost {
+        if from == to || Some(from.max(to)) == self.depot {
+            return 0;
+        }
+        self.plane.cost(from, to).unwrap_or_else(|| self.scale.cost((self.legs)(from, to)))
+    }
+
+    /// The sites in the order that a tour of nodes visits them.
+    pub fn site_order(&self, mut tour: Vec<u32>) -> Vec<u32> {
+        if self.is_one_way() {
+            let entry = tour.iter().position(|&node| node == 0).expect("a tour has every node");
+            if tour[(entry + 1) % tour.len()] != self.exit_offset {
+                tour.reverse();
+            }
+            tour.retain(|&node| node < self.exit_offset);
+        }
+        tour
+    }
+
+    /// The closed tour of sites that visits stops in `order`.
+    pub fn sites_of_route(&self, order: &[u32]) -> Vec<u32> {
+        let first_at_its_site =
+            |&stop: &u32| Some(self.sites.site(stop as usize)).filter(|&site| self.sites.stop(site) == stop as usize);
+        order.iter().filter_map(first_at_its_site).chain(self.depot).collect()
+    }
+
+    /// The route that a closed tour of sites stands for. One that can be reversed freely leaves by its lower stop.
+    pub fn route(&self, mut tour: Vec<u32>) -> Vec<u32> {
+        let (start, end) = (self.problem.start(), self.problem.end());
+        let anchor = self.depot.unwrap_or_else(|| self.sites.site(start.unwrap_or(0)));
+        let at = tour.iter().position(|&site| site == anchor).expect("a tour has every site");
+        tour.rotate_left(at);
+        if !self.is_one_way() && tour.len() > 2 {
+            let [first, last] = [tour[1], tour[tour.len() - 1]].map(|site| self.sites.stop(site));
+            let pinned = self.depot.is_some() && start.or(end).is_some();
+            if if pinned { Some(last) == start || Some(first) == end } else { last < first } {
+                tour[1..].reverse();
+            }
+        }
+        tour[usize::from(self.depot.is_some())..].iter().flat_map(|&site| self.sites.stops_at(site)).copied().collect()
+    }
+
+    /// The cost of a closed tour of sites.
+    pub fn length(&self, tour: &[u32]) -> Length {
+        cycle(tour).map(|[from, to]| Length::from(self.leg(from, to))).sum()
+    }
+
+    /// A tour's length in the user's units, infinite if it may use a forbidden leg.
+    pub fn user_length(&self, length: Length) -> f64 {
+        if length >= Length::from(FORBIDDEN) && self.problem.has_forbidden_legs() {
+            return f64::INFINITY;
+        }
+        length as f64 / self.scale.factor + self.user_floor()
+    }
+
+    /// The longest tour that is, to within rounding, no longer than `user_length`.
+    pub fn length_within(&self, user_length: f64) -> Length {
+        let rounding = if self.scale.factor == 1.0 { 0.0 } else { f64::from(self.site_count()) / 2.0 };
+        let length = ((user_length - self.user_floor()) * self.scale.factor + rounding).floor() as Length;
+        if self.problem.has_forbidden_legs() { length.min(Length::from(FORBIDDEN) - 1) } else { length }
+    }
+
+    /// The length at or below which the search should hand back its tour: no tour is shorter, or it needs a finer scale.
+    pub fn length_floor(&self) -> Length {
+        if matches!(self.problem.costs, Costs::Matrix(_)) { TOO_COARSE } else { 0 }
+    }
+
+    /// Takes the scale from `tour` if it is so much shorter than expected that precision is lost, and says if it did.
+    ///
+    /// That happens when a matrix marks missing legs with a huge cost.
+    pub fn refine_scale(&mut self, tour: &[u32]) -> bool {
+        if self.length_floor() == 0 || self.length(tour) > self.length_floor() {
+            return false;
+        }
+        let legs = cycle(tour).filter(|&[from, to]| from != to && Some(from.max(to)) != self.depot);
+        let bound: f64 = legs.map(|[from, to]| (self.legs)(from, to) - self.scale.floor).sum();
+        let finer = Scale::new(self.scale.floor, bound);
+        let refined = bound > 0.0 && finer.factor > self.scale.factor;
+        if refined {
+            self.scale = finer;
+        }
+        refined
+    }
+
+    /// The length of a route whose every leg costs the search nothing.
+    fn user_floor(&self) -> f64 {
+        let legs = self.sites.count() - u32::from(self.depot.is_some());
+        self.constant + self.scale.floor * f64::from(legs)
+    }
+}
+
+/// The edges of a closed tour.
+pub(crate) fn cycle(tour: &[u32]) -> impl Iterator<Item = [u32; 2]> {
+    tour.array_windows().copied().chain(tour.last().map(|&last| [last, tour[0]]))
+}
