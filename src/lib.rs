@@ -18,6 +18,7 @@ mod circuit;
 mod error;
 pub mod formats;
 mod geometry;
+mod neural;
 mod one_tree;
 mod options;
 mod problem;
@@ -28,6 +29,7 @@ mod solve;
 mod watch;
 
 pub use error::{Error, ErrorKind, Result};
+pub use neural::model;
 pub use options::{BeamPick, Cancel, Device, MAX_THREADS, MAX_WIDTH, Method, Options, Progress, ProgressCallback};
 pub use problem::{MAX_MATRIX_STOPS, MAX_STOPS, Place, Problem, TsplibRule, Wind};
 pub use solution::{Ending, HeatEdge, Solution};

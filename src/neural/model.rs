@@ -1,0 +1,78 @@
+//! The contract between the library and a model, for programs that train one.
+//!
+//! A graph network is an ONNX model with the [`METADATA`], the three inputs of [`Inputs`] and one output, [`LOGITS`].
+
+use std::path::Path;
+
+use super::neighbourhood::Neighbourhood;
+use super::sessions::{Models, Source};
+use crate::{Device, Result};
+
+/// The edges out of each stop.
+pub const NEIGHBOURS: usize = 10;
+/// The numbers that describe each edge.
+pub const EDGE_FEATURES: usize = 20;
+
+/// The keys and values that a model's metadata must hold.
+pub const METADATA: [(&str, &str); 3] =
+    [("tourloom.kind", "gcn"), ("tourloom.format_version", "1"), ("tourloom.feature_version", "1")];
+
+/// The name and shape of a model's input or output.
+#[derive(Clone, Copy, Debug)]
+pub struct Port {
+    /// Its name in the ONNX graph.
+    pub name: &'static str,
+    /// Whether it holds 64-bit integers, and not 32-bit floats.
+    pub is_index: bool,
+    /// Its shape, where -1 is the number of stops.
+    pub shape: &'static [i64],
+}
+
+/// The ports of [`Inputs::features`], [`Inputs::neighbours`] and [`Inputs::reverse`].
+pub const INPUTS: [Port; 3] = [
+    Port { name: "features", is_index: false, shape: &[-1, NEIGHBOURS as i64, EDGE_FEATURES as i64] },
+    Port { name: "neighbours", is_index: true, shape: &[-1, NEIGHBOURS as i64] },
+    Port { name: "reverse", is_index: true, shape: &[-1, NEIGHBOURS as i64] },
+];
+/// For each edge, the log-odds that it is in the shortest tour.
+pub const LOGITS: Port = Port { name: "logits", is_index: false, shape: &[-1, NEIGHBOURS as i64, 1] };
+
+/// The sparse graph of one or more problems, with [`NEIGHBOURS`] edges for each stop in turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    /// [`EDGE_FEATURES`] numbers for each edge. Units, offset and orientation of the stops do not affect them.
+    pub features: Vec<f32>,
+    /// The stop that each edge leads to. An edge from a stop to itself is padding.
+    pub neighbours: Vec<i64>,
+    /// The edge that leads back, or the edge itself where there is none.
+    pub reverse: Vec<i64>,
+}
+
+impl Inputs {
+    /// The graph of `points`.
+    ///
+    /// # Panics
+    /// It may, if [`Problem::from_points`](crate::Problem::from_points) refuses the points.
+    pub fn new(points: &[[f64; 2]]) -> Self {
+        let stops: Vec<u32> = (0..points.len() as u32).collect();
+        Neighbourhood::new(points).inputs(&stops, |stop| Some(stop as usize))
+    }
+
+    /// The number of stops.
+    pub fn stop_count(&self) -> usize {
+        self.neighbours.len() / NEIGHBOURS
+    }
+
+    /// Adds another problem's graph, with no edge between the two.
+    pub fn append(&mut self, other: &Self) {
+        let (stops, edges) = (self.stop_count() as i64, self.neighbours.len() as i64);
+        self.features.extend(&other.features);
+        self.neighbours.extend(other.neighbours.iter().map(|stop| stop + stops));
+        self.reverse.extend(other.reverse.iter().map(|edge| edge + edges));
+    }
+}
+
+/// Loads the ONNX model in `file` as a solve does, and gives its [`LOGITS`] for `inputs` on the CPU.
+pub fn logits(file: &Path, inputs: &Inputs) -> Result<Vec<f32>> {
+    Models::new(None).logits(&Source::new(Some(file), Device::Cpu)?, inputs)
+}
