@@ -16,6 +16,7 @@
 
 mod circuit;
 mod error;
+mod ffi;
 pub mod formats;
 mod geometry;
 mod neural;

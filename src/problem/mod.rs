@@ -253,7 +253,7 @@ impl Problem {
             }
     }
 
-    fn existing(&self, stop: usize, action: &str) -> Result<usize> {
+    pub(crate) fn existing(&self, stop: usize, action: &str) -> Result<usize> {
         let count = self.len();
         if stop < count {
             return Ok(stop);

@@ -1,0 +1,194 @@
+//! The header's enumerations. Those that come from C arrive as integers, and are looked up.
+
+use std::ffi::c_int;
+
+use crate::{BeamPick, Device, Ending, Error, ErrorKind, Method, Result, TsplibRule};
+
+/// How a call went. tsp_last_error names the cause of any status but TSP_OK.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum tsp_status {
+    /// The call succeeded.
+    TSP_OK = 0,
+    /// A value, an option or the content of a file is wrong, or a pointer is NULL.
+    TSP_ERROR_INVALID_INPUT = 1,
+    /// A file could not be read.
+    TSP_ERROR_IO = 2,
+    /// The input is past a stated limit, or does not fit in memory.
+    TSP_ERROR_TOO_LARGE = 3,
+    /// The input is sound, but the reader or the method asked for cannot serve it.
+    TSP_ERROR_UNSUPPORTED = 4,
+    /// It is certain that no route obeys the constraints.
+    TSP_ERROR_INFEASIBLE = 5,
+    /// No route that obeys the constraints was found, though one may exist.
+    TSP_ERROR_NO_ROUTE_FOUND = 6,
+    /// The model is corrupt, or not one that this version runs.
+    TSP_ERROR_MODEL = 7,
+    /// ONNX Runtime is missing or failed, or a thread could not be started.
+    TSP_ERROR_RUNTIME = 8,
+    /// The device asked for cannot be used.
+    TSP_ERROR_DEVICE = 9,
+    /// A fault in Tourloom itself.
+    TSP_ERROR_INTERNAL = 10,
+}
+
+impl From<ErrorKind> for tsp_status {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::InvalidInput => Self::TSP_ERROR_INVALID_INPUT,
+            ErrorKind::Io => Self::TSP_ERROR_IO,
+            ErrorKind::TooLarge => Self::TSP_ERROR_TOO_LARGE,
+            ErrorKind::Unsupported => Self::TSP_ERROR_UNSUPPORTED,
+            ErrorKind::Infeasible => Self::TSP_ERROR_INFEASIBLE,
+            ErrorKind::NoRouteFound => Self::TSP_ERROR_NO_ROUTE_FOUND,
+            ErrorKind::Model => Self::TSP_ERROR_MODEL,
+            ErrorKind::Runtime => Self::TSP_ERROR_RUNTIME,
+            ErrorKind::Device => Self::TSP_ERROR_DEVICE,
+        }
+    }
+}
+
+/// How a route is found.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum tsp_method {
+    /// Whichever measures best for the problem. It is the GCN when a model, a width or CUDA is asked for.
+    TSP_METHOD_AUTO = 0,
+    /// Local search on geometric candidates. It needs no ONNX Runtime.
+    TSP_METHOD_CLASSIC = 1,
+    /// The graph network's heat map drives a beam search and ranks the search's candidates.
+    TSP_METHOD_GCN = 2,
+}
+
+impl From<Method> for tsp_method {
+    fn from(method: Method) -> Self {
+        match method {
+            Method::Auto => Self::TSP_METHOD_AUTO,
+            Method::Classic => Self::TSP_METHOD_CLASSIC,
+            Method::Gcn => Self::TSP_METHOD_GCN,
+        }
+    }
+}
+
+pub(super) fn method(value: c_int) -> Result<Method> {
+    let all = [Method::Auto, Method::Classic, Method::Gcn];
+    look_up(value, "tsp_method", all.map(|method| (tsp_method::from(method) as c_int, method)))
+}
+
+/// Where a model runs. The search always runs on the CPU.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum tsp_device {
+    /// Whichever measures best, which for a single problem is the CPU.
+    TSP_DEVICE_AUTO = 0,
+    /// The CPU.
+    TSP_DEVICE_CPU = 1,
+    /// The first CUDA device. The solve fails if the model cannot run there.
+    TSP_DEVICE_CUDA = 2,
+}
+
+impl From<Device> for tsp_device {
+    fn from(device: Device) -> Self {
+        match device {
+            Device::Auto => Self::TSP_DEVICE_AUTO,
+            Device::Cpu => Self::TSP_DEVICE_CPU,
+            Device::Cuda => Self::TSP_DEVICE_CUDA,
+        }
+    }
+}
+
+pub(super) fn device(value: c_int) -> Result<Device> {
+    let all = [Device::Auto, Device::Cpu, Device::Cuda];
+    look_up(value, "tsp_device", all.map(|device| (tsp_device::from(device) as c_int, device)))
+}
+
+/// Which of the beam's finished routes is taken.
+#[repr(C)]
+pub enum tsp_beam_pick {
+    /// The shortest.
+    TSP_BEAM_PICK_SHORTEST = 0,
+    /// The one that the model finds most probable.
+    TSP_BEAM_PICK_MOST_PROBABLE = 1,
+}
+
+pub(super) fn beam_pick(value: c_int) -> Result<BeamPick> {
+    let table = [
+        (tsp_beam_pick::TSP_BEAM_PICK_SHORTEST as c_int, BeamPick::Shortest),
+        (tsp_beam_pick::TSP_BEAM_PICK_MOST_PROBABLE as c_int, BeamPick::MostProbable),
+    ];
+    look_up(value, "tsp_beam_pick", table)
+}
+
+/// A TSPLIB EDGE_WEIGHT_TYPE that computes whole-number costs from coordinates.
+#[repr(C)]
+pub enum tsp_tsplib_rule {
+    /// The straight line, rounded to the nearest whole number with halves going up.
+    TSP_TSPLIB_EUC_2D = 0,
+    /// The same in space.
+    TSP_TSPLIB_EUC_3D = 1,
+    /// The straight line, rounded up.
+    TSP_TSPLIB_CEIL_2D = 2,
+    /// The sum of the distances along the axes, rounded.
+    TSP_TSPLIB_MAN_2D = 3,
+    /// The same in space.
+    TSP_TSPLIB_MAN_3D = 4,
+    /// The largest rounded distance along an axis.
+    TSP_TSPLIB_MAX_2D = 5,
+    /// The same in space.
+    TSP_TSPLIB_MAX_3D = 6,
+    /// The straight line over the square root of 10, rounded up.
+    TSP_TSPLIB_ATT = 7,
+    /// Kilometres on a sphere, from latitude and longitude written as degrees.minutes.
+    TSP_TSPLIB_GEO = 8,
+    /// Metres on a sphere, from latitude and longitude in decimal degrees.
+    TSP_TSPLIB_GEOM = 9,
+}
+
+pub(super) fn tsplib_rule(value: c_int) -> Result<TsplibRule> {
+    use tsp_tsplib_rule::*;
+    let table = [
+        (TSP_TSPLIB_EUC_2D, TsplibRule::Euc2d),
+        (TSP_TSPLIB_EUC_3D, TsplibRule::Euc3d),
+        (TSP_TSPLIB_CEIL_2D, TsplibRule::Ceil2d),
+        (TSP_TSPLIB_MAN_2D, TsplibRule::Man2d),
+        (TSP_TSPLIB_MAN_3D, TsplibRule::Man3d),
+        (TSP_TSPLIB_MAX_2D, TsplibRule::Max2d),
+        (TSP_TSPLIB_MAX_3D, TsplibRule::Max3d),
+        (TSP_TSPLIB_ATT, TsplibRule::Att),
+        (TSP_TSPLIB_GEO, TsplibRule::Geo),
+        (TSP_TSPLIB_GEOM, TsplibRule::Geom),
+    ];
+    look_up(value, "tsp_tsplib_rule", table.map(|(code, rule)| (code as c_int, rule)))
+}
+
+/// Why a solve ended.
+#[repr(C)]
+pub enum tsp_ending {
+    /// The work asked for is done.
+    TSP_ENDING_FINISHED = 0,
+    /// The route is proved shortest.
+    TSP_ENDING_PROVED = 1,
+    /// The route is as short as tsp_options_set_stop_at asked.
+    TSP_ENDING_TARGET_REACHED = 2,
+    /// The time limit ran out.
+    TSP_ENDING_TIME_LIMIT = 3,
+    /// The caller cancelled.
+    TSP_ENDING_CANCELLED = 4,
+}
+
+impl From<Ending> for tsp_ending {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Finished => Self::TSP_ENDING_FINISHED,
+            Ending::Proved => Self::TSP_ENDING_PROVED,
+            Ending::TargetReached => Self::TSP_ENDING_TARGET_REACHED,
+            Ending::TimeLimit => Self::TSP_ENDING_TIME_LIMIT,
+            Ending::Cancelled => Self::TSP_ENDING_CANCELLED,
+        }
+    }
+}
+
+fn look_up<T>(value: c_int, name: &str, table: impl IntoIterator<Item = (c_int, T)>) -> Result<T> {
+    let found = table.into_iter().find_map(|(code, meaning)| (code == value).then_some(meaning));
+    found.ok_or_else(|| Error::invalid(format!("{value} is not a {name}")))
+}

@@ -1,0 +1,79 @@
+//! Builds the C examples and `tests/c` against the shared library, and runs them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::data;
+
+pub const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude"];
+
+/// Cargo puts the shared library beside the test binaries.
+pub fn library_folder() -> PathBuf {
+    std::env::current_exe().unwrap().parent().unwrap().to_owned()
+}
+
+/// The standard output of a command that must succeed with nothing on standard error.
+#[track_caller]
+pub fn output_of(command: &mut Command) -> String {
+    // Cargo's library path may hold an older build.
+    let output = command.env_remove("LD_LIBRARY_PATH").output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && complaints.is_empty(), "{command:?}: {}\n{complaints}", output.status);
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn build(source: &str) -> PathBuf {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(Path::new(source).file_stem().unwrap());
+    let folder = library_folder();
+    let mut compiler = Command::new("cc");
+    compiler.args(STRICT).args(["-std=c99", "-g", "-pthread", source, "-o"]).arg(&program);
+    compiler.arg("-L").arg(&folder).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(&folder).args(["-ltourloom", "-lm"]);
+    output_of(&mut compiler);
+    program
+}
+
+fn under_valgrind(source: &str) -> Command {
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"]).arg(build(source));
+    valgrind
+}
+
+#[test]
+fn the_points_example_finds_the_grid_s_shortest_tour() {
+    let output = output_of(&mut under_valgrind("examples/points.c"));
+    assert!(output.ends_with("length: 240.0 mm\n"), "{output}");
+}
+
+#[test]
+fn the_waypoints_example_flies_from_take_off_to_landing() {
+    let output = output_of(&mut under_valgrind("examples/waypoints.c"));
+    let names: Vec<_> = output.lines().filter_map(|line| line.split(' ').next()).collect();
+    // The best of all 720 orders, with legs from GeographicLib.
+    assert_eq!(names[..8], ["take-off", "weir", "silo", "barn", "mast", "pylon", "bridge", "landing"], "{output}");
+    assert!(output.ends_with("flight time: 465 s\n"), "{output}");
+}
+
+#[test]
+fn every_kind_of_problem_can_be_built() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 4\n").unwrap();
+    assert_eq!(output_of(under_valgrind("tests/c/problems.c").arg(file.path())), "");
+}
+
+#[test]
+fn bad_input_is_refused() {
+    assert_eq!(output_of(&mut under_valgrind("tests/c/bad_input.c")), "");
+}
+
+#[test]
+fn seeds_limits_progress_and_cancelling_work() {
+    assert_eq!(output_of(&mut under_valgrind("tests/c/control.c")), "");
+}
+
+#[test]
+#[ignore = "needs TOURLOOM_TEST_DATA"]
+fn defaults_are_near_optimal_at_100_stops() {
+    let output = output_of(Command::new(build("tests/c/mean_gap.c")).arg(data::path("data/uniform/tsp100.txt")));
+    let gap: f64 = output.trim().strip_prefix("1000 ").expect("1,000 instances").parse().unwrap();
+    assert!((-1e-6..=0.0005).contains(&gap), "the mean gap is {}%", 100.0 * gap);
+}

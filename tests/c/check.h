@@ -1,0 +1,62 @@
+// What the C tests share. A failed check ends the program.
+
+#define _POSIX_C_SOURCE 200809L
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tsp.h>
+
+#define CHECK(condition) check((condition), #condition, __LINE__)
+#define OK(call) CHECK((call) == TSP_OK)
+#define REFUSED(call, status, words) CHECK((call) == (status) && strstr(tsp_last_error(), (words)))
+#define INVALID(call, words) REFUSED(call, TSP_ERROR_INVALID_INPUT, words)
+
+static inline void check(bool holds, const char *text, int line) {
+    if (!holds) {
+        fprintf(stderr, "line %d: %s\nlast error: %s\n", line, text, tsp_last_error());
+        exit(EXIT_FAILURE);
+    }
+}
+
+static inline bool near(double value, double expected) {
+    return fabs(value - expected) <= 1e-8 * fabs(expected);
+}
+
+// The same scatter of points in the unit square on every run.
+static inline tsp_problem *scatter(size_t count) {
+    double *xy = malloc(2 * count * sizeof *xy);
+    uint64_t state = 1;
+    for (size_t i = 0; i < 2 * count; i++) {
+        state = state * 6364136223846793005u + 1442695040888963407u;
+        xy[i] = (double)(state >> 11) / 0x1p53;
+    }
+    tsp_problem *problem;
+    OK(tsp_problem_from_points(xy, count, &problem));
+    free(xy);
+    return problem;
+}
+
+static inline tsp_options *default_options(void) {
+    tsp_options *options;
+    OK(tsp_options_new(&options));
+    return options;
+}
+
+// Solves, and checks that the order has each stop once and the length that is reported.
+static inline tsp_solution *solved(const tsp_problem *problem, const tsp_options *options) {
+    tsp_solution *solution;
+    double length;
+    OK(tsp_solve(problem, options, &solution));
+    OK(tsp_problem_length(problem, tsp_solution_order(solution), tsp_solution_count(solution), &length));
+    CHECK(length == tsp_solution_length(solution));
+    return solution;
+}
+
+static inline double solved_length(const tsp_problem *problem, const tsp_options *options) {
+    tsp_solution *solution = solved(problem, options);
+    double length = tsp_solution_length(solution);
+    tsp_solution_free(solution);
+    return length;
+}
