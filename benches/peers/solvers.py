@@ -1,0 +1,67 @@
+"""How to run each solver. To add a planar peer, write a `Racer` and list it in `PLANAR_PEERS`."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from elkai import _elkai
+
+BUILT = Path(__file__).resolve().parents[2] / "target"
+
+Matrix = Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    length: float
+    order: Sequence[int] = ()
+    """From 1, where the solver reports it."""
+
+
+Racer = Callable[[Path, int, int, float], Run]
+"""Runs on a file, with a seed, until a target length or a cap in seconds."""
+
+
+def run_process(*command: object) -> Run:
+    """Times a whole process whose last line of output is JSON with a length."""
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    output = subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout
+    seconds = time.perf_counter() - start
+    result = json.loads(output.splitlines()[-1])
+    return Run(seconds, result["length"], result.get("order", ()))
+
+
+def solve(file: Path, *flags: object) -> Run:
+    return run_process(BUILT / "release/tourloom", "solve", file, "--json", *flags)
+
+
+def tourloom(file: Path, seed: int, target: int, cap: float) -> Run:
+    return solve(file, "--threads", 1, "--seed", seed, "--stop-at", target, "--time-limit", cap)
+
+
+def linkern(file: Path, seed: int, target: int, cap: float) -> Run:
+    return run_process(BUILT / "peers/linkern", file, seed, target, cap)
+
+
+PLANAR_PEERS: dict[str, Racer] = {"linkern": linkern}
+
+
+def tour_length(costs: Matrix, order: Sequence[int]) -> float:
+    if sorted(order) != list(range(1, len(costs) + 1)):
+        raise ValueError("the tour does not visit each stop once")
+    return sum(costs[order[index - 1] - 1][stop - 1] for index, stop in enumerate(order))
+
+
+def lkh(problem: str, costs: Matrix, **parameters: object) -> Run:
+    """Times LKH on the text of a TSPLIB file, within this process, and measures its tour by `costs`."""
+    settings = "".join(f"{name} = {value}\n" for name, value in {**parameters, "PROBLEM_FILE": ":stdin:"}.items())
+    start = time.perf_counter()
+    order = _elkai.solve_problem(settings, problem)
+    return Run(time.perf_counter() - start, tour_length(costs, order), order)
