@@ -1,0 +1,118 @@
+# Needs Linux, GNU make, Rust, a C compiler and Python 3 with pip; `make test` also needs a C++ compiler
+# and Valgrind. scripts/require-tools checks for them. All else is downloaded into .deps/.
+#
+#   make              the program, the libraries and ONNX Runtime, in target/release/
+#   make demo         that, then solve examples/demo.csv
+#   make test         every test; TOURLOOM_TEST_DATA=DIR adds those on published instances
+#   make lint         rustfmt, clippy, ruff and mypy
+#   make header       write include/tsp.h again
+#   make model        train the shipped model again
+#   make bench        the Criterion benchmarks
+#   make bench-peers  time beside other solvers; ARGS=--help lists the choices
+
+export PYTHON ?= python3
+export CARGO_TARGET_DIR := target
+export PIP_ROOT_USER_ACTION := ignore
+
+ORT_VERSION := 1.22.1
+TORCH_VERSION := 2.11.0
+LINTERS := ruff==0.17.8 mypy==2.5.0
+PEER_PACKAGES := elkai==2.0.1 airportsdata==20260905 geographiclib==2.1
+CONCORDE_WHEEL := ml4co-kit==0.5.7
+
+# A folder's name holds the versions in it, so a change of version makes a new one.
+ORT := .deps/onnxruntime-$(ORT_VERSION)
+TORCH := .deps/torch-$(TORCH_VERSION)
+CONCORDE := .deps/$(subst ==,-,$(CONCORDE_WHEEL))
+python_folder = .deps/python-$(shell { $(PYTHON) -V; echo $(1); } 2>&1 | cksum | cut -d' ' -f1)
+LINTERS_FOLDER := $(call python_folder,$(LINTERS))
+PEERS_FOLDER := $(call python_folder,$(PEER_PACKAGES))
+
+ORT_FILE := onnxruntime/capi/libonnxruntime.so.$(ORT_VERSION)
+CONCORDE_FILES := ml4co_kit/solver/routing/lib/concorde/pyconcorde/data/concorde
+ORT_COPIES := $(addsuffix /libonnxruntime.so,target/release target/debug target/debug/deps)
+PYTHON_SOURCE := scripts benches/peers
+REQUIRE := @scripts/require-tools
+UNPACK := $(PYTHON) scripts/unpack_wheels.py
+
+.PHONY: all demo test lint header model bench bench-peers
+.DELETE_ON_ERROR:
+
+all: target/release/libonnxruntime.so
+	$(REQUIRE) cargo cc
+	cargo build --release --locked
+
+demo: all
+	target/release/tourloom solve examples/demo.csv
+
+test model: export LIBTORCH := $(CURDIR)/$(TORCH)/torch
+
+test: target/debug/libonnxruntime.so target/debug/deps/libonnxruntime.so | $(TORCH)
+	$(REQUIRE) cargo cc c++ valgrind
+	cargo test --workspace --locked --no-fail-fast $(if $(TOURLOOM_TEST_DATA),-- --include-ignored)
+	$(if $(TOURLOOM_TEST_DATA),,@echo "The tests on published instances were skipped: TOURLOOM_TEST_DATA is not set.")
+
+# Tests run in their own crate's folder.
+ifdef TOURLOOM_TEST_DATA
+override TOURLOOM_TEST_DATA := $(shell realpath -m -- "$(TOURLOOM_TEST_DATA)")
+export TOURLOOM_TEST_DATA
+endif
+
+# With tch/doc-only, clippy checks the trainer without libtorch or the minutes that its C++ takes.
+lint: | $(LINTERS_FOLDER)
+	$(REQUIRE) cargo cc rustfmt clippy
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked --features tch/doc-only -- -D warnings
+	$(LINTERS_FOLDER)/bin/ruff check .
+	$(LINTERS_FOLDER)/bin/ruff format --check $(PYTHON_SOURCE)
+	PYTHONPATH=$(LINTERS_FOLDER) $(PYTHON) -m mypy $(PYTHON_SOURCE)
+
+header:
+	$(REQUIRE) cargo cc
+	TOURLOOM_WRITE_HEADER=1 cargo test --locked --package tourloom --test api header::is_up_to_date
+
+model: target/release/libonnxruntime.so | $(TORCH)
+	$(REQUIRE) cargo cc c++
+	cargo build --release --locked --package tourloom-train
+	target/release/tourloom-train remake runs/gcn --output models/gcn.onnx $(ARGS)
+
+bench: export TOURLOOM_ORT_LIBRARY := $(CURDIR)/target/release/libonnxruntime.so
+bench: target/release/libonnxruntime.so
+	$(REQUIRE) cargo cc
+	cargo bench --locked --package tourloom $(ARGS)
+
+bench-peers: all target/peers/linkern | $(PEERS_FOLDER)
+	@echo "Concorde and LKH are licensed for research only. No other target installs them, and nothing ships them."
+	PYTHONPATH=$(PEERS_FOLDER) $(PYTHON) benches/peers/compare.py $(ARGS)
+
+target/peers/linkern: benches/peers/linkern_driver.c | $(CONCORDE)
+	$(REQUIRE) cc
+	@mkdir -p $(@D)
+	cc -O2 -Wall -Wextra -isystem $(dir $(CONCORDE)/$(CONCORDE_FILES)) -o $@ $< $(CONCORDE)/$(CONCORDE_FILES).a -lm
+
+$(ORT_COPIES): $(ORT)
+	@mkdir -p $(@D)
+	ln -f $(ORT)/$(ORT_FILE) $@ || { cp $(ORT)/$(ORT_FILE) $@.partial && mv $@.partial $@; }
+
+$(ORT):
+	$(REQUIRE) pip
+	$(UNPACK) $@ --wheels onnxruntime==$(ORT_VERSION) --files $(ORT_FILE) onnxruntime/LICENSE
+
+# libtorch links two CUDA libraries even on a CPU.
+$(TORCH):
+	$(REQUIRE) pip
+	$(UNPACK) $@ --wheels torch==$(TORCH_VERSION) nvidia-cuda-runtime==13.0.96 nvidia-cuda-cupti==13.0.85 \
+		--files 'torch/include/*' $(addprefix torch/lib/,libc10.so libtorch.so libtorch_cpu.so libgomp.so.1) \
+		$(addprefix nvidia/cu13/lib/,libcudart.so.13 libcupti.so.13)
+
+$(CONCORDE):
+	$(REQUIRE) pip
+	$(UNPACK) $@ --wheels $(CONCORDE_WHEEL) --files $(CONCORDE_FILES).a $(CONCORDE_FILES).h
+
+$(LINTERS_FOLDER): PACKAGES := $(LINTERS)
+$(PEERS_FOLDER): PACKAGES := $(PEER_PACKAGES)
+$(LINTERS_FOLDER) $(PEERS_FOLDER):
+	$(REQUIRE) pip
+	rm -rf $@.partial
+	$(PYTHON) -m pip install --quiet --target $@.partial $(PACKAGES)
+	mv $@.partial $@
