@@ -90,8 +90,9 @@ struct Star {
 
 impl Star {
     fn new(offsets: &[[f64; 2]; NEIGHBOURS], lengths: &[f64; NEIGHBOURS], scale: f64) -> Self {
-        let directions: [[f32; 2]; NEIGHBOURS] =
-            from_fn(|rank| offsets[rank].map(|axis| (axis / lengths[rank].max(f64::MIN_POSITIVE)) as f32));
+        let directions: [[f32; 2]; NEIGHBOURS] = from_fn(|rank| {
+            offsets[rank].map(|axis| if lengths[rank] > 0.0 { (axis / lengths[rank]) as f32 } else { 0.0 })
+        });
         let lengths = lengths.map(|length| (length / scale).min(FARTHEST) as f32);
         let ends: [[f32; 2]; NEIGHBOURS] = from_fn(|rank| directions[rank].map(|axis| axis * lengths[rank]));
         let spans = ends.map(|a| ends.map(|b| ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()));
@@ -141,5 +142,50 @@ impl Star {
     /// The cosine of the angle to the shortest other edge.
     fn opposition(&self, rank: usize) -> f32 {
         self.others(rank).next().map_or(0.0, |other| self.angle(rank, other)[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::neural::test_points::{awkward, uniform};
+
+    #[test]
+    fn units_offset_and_orientation_do_not_matter() {
+        let points = uniform(80, 2);
+        let moved: Vec<_> =
+            points.iter().map(|[x, y]| [1e9 + 3e6 * (0.6 * x + 0.8 * y), -5e8 + 3e6 * (0.8 * x - 0.6 * y)]).collect();
+        let (plain, moved) = (Inputs::new(&points), Inputs::new(&moved));
+        assert_eq!(plain.neighbours, moved.neighbours);
+        assert!(plain.features.iter().zip(&moved.features).all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+
+    #[test]
+    fn awkward_points_give_small_features_and_edges_that_lead_back() {
+        for points in awkward() {
+            let inputs = Inputs::new(&points);
+            assert_eq!(inputs.features.len(), points.len() * NEIGHBOURS * EDGE_FEATURES);
+            assert!(inputs.features.iter().all(|feature| feature.abs() < 10.0));
+            for (edge, (&to, &back)) in inputs.neighbours.iter().zip(&inputs.reverse).enumerate() {
+                let (from, row) = ((edge / NEIGHBOURS) as i64, &inputs.neighbours[to as usize * NEIGHBOURS..]);
+                let rank = row[..NEIGHBOURS].iter().position(|&stop| stop == from);
+                assert_eq!(back, rank.map_or(edge as i64, |rank| to * NEIGHBOURS as i64 + rank as i64));
+            }
+        }
+    }
+
+    #[test]
+    fn the_graph_has_the_nearest_stops_and_crosses_gaps() {
+        let far = uniform(50, 4).into_iter().map(|[x, y]| [x + 100.0, y]);
+        let points: Vec<_> = uniform(50, 3).into_iter().chain(far).collect();
+        let inputs = Inputs::new(&points);
+        let rows = inputs.neighbours.as_chunks::<NEIGHBOURS>().0;
+        for (stop, row) in rows.iter().enumerate() {
+            let mut others: Vec<i64> = (0..100).filter(|&other| other != stop as i64).collect();
+            let reach = |other: i64| distance(points[stop], points[other as usize]);
+            others.sort_by(|&a, &b| reach(a).total_cmp(&reach(b)));
+            assert_eq!(row[..2], others[..2]);
+        }
+        assert!(rows[..50].as_flattened().iter().any(|&stop| stop >= 50));
     }
 }

@@ -7,6 +7,8 @@ pub mod model;
 mod neighbourhood;
 mod runtime;
 mod sessions;
+#[cfg(test)]
+mod test_points;
 mod tiles;
 
 pub(crate) use beam::{Ends, beam_search, default_width};

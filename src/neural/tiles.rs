@@ -83,3 +83,53 @@ fn tile_inputs(neighbourhood: &Neighbourhood, tile: Range<usize>) -> Inputs {
         if tile.contains(&(stop as usize)) { Some(stop as usize - tile.start) } else { halo.get(&stop).copied() }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::neural::test_points::{awkward, uniform};
+
+    fn heat_map(points: &[[f64; 2]], threads: usize, interrupted: bool) -> HeatMap {
+        Models::new(None).heat_map(points, &Options { threads, ..Options::default() }, &|| interrupted).unwrap()
+    }
+
+    #[test]
+    fn awkward_points_get_symmetric_sorted_probabilities() {
+        for points in awkward() {
+            let heat = heat_map(&points, 1, false);
+            for stop in 0..points.len() as u32 {
+                let edges: Vec<_> = heat.edges(stop).collect();
+                assert!(edges.len() >= NEIGHBOURS.min(points.len() - 1));
+                assert!(edges.is_sorted_by(|a, b| a.1 >= b.1));
+                for (other, probability) in edges {
+                    assert!(other != stop && (0.0..=1.0).contains(&probability));
+                    assert_eq!(heat.edges(other).filter(|&edge| edge == (stop, probability)).count(), 1);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn tiles_agree_with_one_run_whatever_the_threads() {
+        let points = uniform(2 * TILE_STOPS + 1, 5);
+        let tiled = heat_map(&points, 1, false);
+        assert!(tiled == heat_map(&points, 3, false));
+
+        let source = Source::new(None, crate::Device::Cpu).unwrap();
+        let logits = Models::new(None).logits(&source, &Inputs::new(&points)).unwrap();
+        let whole = HeatMap::new(&Neighbourhood::new(&points), logits.as_chunks().0).unwrap();
+        let stops = 0..points.len() as u32;
+        let pairs = stops.flat_map(|stop| tiled.edges(stop).zip(whole.edges(stop)));
+        let mean_error = pairs.map(|(a, b)| (a.1 - b.1).abs()).sum::<f32>() / (points.len() * NEIGHBOURS) as f32;
+        assert!(mean_error < 1e-3, "{mean_error}");
+    }
+
+    #[test]
+    fn after_an_interruption_the_shortest_edges_are_the_most_probable() {
+        let points = uniform(2 * TILE_STOPS, 6);
+        let (heat, neighbourhood) = (heat_map(&points, 1, true), Neighbourhood::new(&points));
+        let nearest_first = (TILE_STOPS..points.len())
+            .filter(|&stop| heat.edges(stop as u32).take(2).any(|(to, _)| to == neighbourhood.rows[stop].stops[0]));
+        assert!(nearest_first.count() > TILE_STOPS * 9 / 10);
+    }
+}

@@ -1,7 +1,9 @@
 //! The ways to extend the beam's routes by one stop, and the choice of those that go on.
 
-/// Routes that score this much worse than the best are dropped, for each doubling of the width. Less is faster.
-const MARGIN_PER_DOUBLING: f32 = 2.5;
+/// Routes that score this much worse than the best are dropped, though the beam may have room. Less is faster.
+const MARGIN: f32 = 7.0;
+/// Each doubling of the width adds this much to the margin.
+const MARGIN_PER_DOUBLING: f32 = 0.5;
 
 /// A route, as its last step.
 #[derive(Clone, Copy)]
@@ -36,7 +38,7 @@ pub(super) struct Frontier {
 
 impl Frontier {
     pub fn new(width: usize) -> Self {
-        let margin = MARGIN_PER_DOUBLING * (width as f32).log2();
+        let margin = MARGIN + MARGIN_PER_DOUBLING * (width as f32).log2();
         Self { steps: Vec::new(), width, margin, best: f32::INFINITY, table: Vec::new() }
     }
 
@@ -50,6 +52,11 @@ impl Frontier {
             self.best = self.best.min(step.score);
             self.steps.push(step);
         }
+    }
+
+    /// Whether more than one route goes on.
+    pub fn is_wide(&self) -> bool {
+        self.width > 1
     }
 
     /// Keeps only the best route from now on.

@@ -1,21 +1,29 @@
 //! Beam search over a heat map, with the dominance rule of Kool, van Hoof, Gromicho and Welling (2022).
 //!
-//! Routes grow one stop at a time. A route's score is the price of its legs, plus half the price of the two cheapest
-//! legs that each unvisited stop still has. So a route that strands a stop pays at once, not when it has to go back.
+//! Routes grow one stop at a time, and the most probable go on. A route's score also counts the two most probable legs
+//! that each unvisited stop still has, and the groups of stops that it has cut off. So a route that strands stops pays
+//! at once, and not only when it has to go back for them.
 
 mod frontier;
 mod legs;
+mod pockets;
+mod routes;
+#[cfg(test)]
+mod tests;
 mod visited;
 
 use frontier::{Frontier, Step, stop_hash};
-use legs::{FORBIDDEN, Leg, Legs};
-use visited::VisitedSets;
+use legs::{Leg, Legs};
+use pockets::Pockets;
+use routes::Routes;
+use visited::Visited;
 
 use super::HeatMap;
 use super::neighbourhood::distance;
-use crate::error::try_with_capacity;
 use crate::{BeamPick, Error, ErrorKind, Result};
 
+/// What a route pays for each group of stops that it cuts off. Higher trusts the network more.
+const POCKET_PRICE: f32 = 8.0;
 /// The most memory that a beam may need.
 const MAX_MEBIBYTES: usize = 4096;
 /// An upper estimate of the bytes that a route needs whatever its length, mostly for its extensions.
@@ -65,155 +73,110 @@ pub(crate) fn beam_search(
         return Ok(vec![0]);
     }
     let legs = Legs::new(heat, count, cost, pick)?;
-    let (start, last) = match ends {
-        Ends::Closed => {
-            let sure = |stop: u32| heat.edges(stop).nth(1).map_or(0.0, |edge| edge.1);
-            let stop = (0..count as u32).max_by(|&a, &b| sure(a).total_cmp(&sure(b)));
-            (stop, stop)
-        }
-        Ends::Open { start, end } => (start, end),
+    let [start, last] = match ends {
+        Ends::Closed => [Some(surest_stop(&legs, count)); 2],
+        Ends::Open { start, end } => [start, end],
     };
-    let mut beam = Beam::new(&legs, points, last, width)?;
-    let mut frontier = Frontier::new(width);
-    beam.begin(start, &mut frontier);
-    let ends_apart = last.filter(|_| last != start);
-    for length in 1..=count - usize::from(ends_apart.is_some()) {
-        if length > 1 {
-            beam.extend(&mut frontier);
-        }
+    let fixed_end = last.filter(|_| last != start);
+    let mut guide = Guide { legs: &legs, points, last, pockets: Pockets::new(count), onward: Vec::new() };
+    let (mut routes, mut frontier) = (Routes::new(count, width, last)?, Frontier::new(width));
+    guide.begin(start, &mut frontier);
+    for _ in 1..count - usize::from(fixed_end.is_some()) {
         if interrupted() {
             frontier.narrow();
         }
-        beam.advance(&mut frontier);
+        routes.advance(&mut frontier);
+        for (place, (route, visited)) in (0..).zip(routes.iter()) {
+            guide.extend(place, route, visited, &mut frontier);
+        }
     }
-    Ok(beam.best_route().into_iter().chain(ends_apart).collect())
+    routes.advance(&mut frontier);
+    let way_home = |route: &Step| last.map_or(0, |last| legs.between(route.stop, last).objective);
+    let mut order = routes.least_by(|route| route.objective.saturating_add(way_home(route)));
+    order.extend(fixed_end);
+    Ok(order)
 }
 
-/// Routes of equal length.
-struct Beam<'a> {
+/// The stop whose two legs are least in doubt.
+fn surest_stop(legs: &Legs, count: usize) -> u32 {
+    let doubt = |stop| legs.cheapest_two(stop, |_| true)[1];
+    (0..count as u32).min_by(|&a, &b| doubt(a).total_cmp(&doubt(b))).unwrap_or(0)
+}
+
+/// Proposes and scores steps.
+struct Guide<'a> {
     legs: &'a Legs<'a>,
     points: &'a [[f64; 2]],
     /// The stop that every route must reach in the end. It counts as visited from the start.
     last: Option<u32>,
-    routes: Vec<Step>,
-    /// Each route's slot in `visited`.
-    slots: Vec<u32>,
-    visited: VisitedSets,
-    /// Every step taken, as its parent's place in the generation before and its stop, and where each generation begins.
-    history: Vec<[u32; 2]>,
-    generations: Vec<usize>,
-    /// Buffers that `advance` uses again.
-    parent_slots: Vec<u32>,
-    heirs: Vec<u32>,
+    pockets: Pockets,
+    /// The legs that one route can take, each with the prices of the two cheapest legs beyond it.
+    onward: Vec<(Leg, [f32; 2])>,
 }
 
-impl<'a> Beam<'a> {
-    fn new(legs: &'a Legs, points: &'a [[f64; 2]], last: Option<u32>, width: usize) -> Result<Self> {
-        let mut visited = VisitedSets::new(points.len(), width)?;
-        if let Some(last) = last {
-            visited.insert(0, last);
-        }
-        let history = try_with_capacity(points.len() * width)?;
-        let (routes, generations, parent_slots, heirs) = Default::default();
-        Ok(Self { legs, points, last, routes, slots: vec![0], visited, history, generations, parent_slots, heirs })
-    }
-
+impl Guide<'_> {
     /// Offers `start` as the first stop, or else every stop, favouring those that are dear to pass through.
     fn begin(&self, start: Option<u32>, frontier: &mut Frontier) {
         let stops = start.map_or(0..self.points.len() as u32, |start| start..start + 1);
         for stop in stops.filter(|&stop| start.is_some() || Some(stop) != self.last) {
-            let [first, second] = self.legs.cheapest_two(stop, |_| true);
-            let (score, advance) = (-second / 2.0, first / 2.0);
-            frontier.offer(Step { parent: 0, stop, score, advance, objective: 0, visited_hash: stop_hash(stop) });
+            let [advance, second] = self.legs.cheapest_two(stop, |_| true);
+            frontier.offer(Step {
+                parent: 0,
+                stop,
+                score: -second,
+                advance,
+                objective: 0,
+                visited_hash: stop_hash(stop),
+            });
         }
     }
 
-    /// Offers the ways to add a stop to each route.
-    fn extend(&self, frontier: &mut Frontier) {
-        let mut onward = Vec::new();
-        for (parent, (route, &slot)) in (0..).zip(self.routes.iter().zip(&self.slots)) {
-            let visited = self.visited.get(slot);
-            let is_last = |stop| Some(stop) == self.last;
-            let cheapest_two = |stop| self.legs.cheapest_two(stop, |to| !visited.contains(to) || is_last(to));
-            let loss = |leg: &Leg, instead: f32| (instead - leg.price).max(0.0) * 0.5;
+    /// Offers the ways to add a stop to `route`, which has `place` in the beam.
+    fn extend(&mut self, place: u32, route: &Step, visited: Visited, frontier: &mut Frontier) {
+        let (legs, last) = (self.legs, self.last);
+        let cheapest_two = |stop| legs.cheapest_two(stop, |to| !visited.contains(to) || Some(to) == last);
 
-            // The route's end is closed to all other stops now, and those that counted on it need another leg.
-            let mut score = route.score - route.advance;
-            onward.clear();
-            for leg in self.legs.from(route.stop) {
-                if !visited.contains(leg.to) {
-                    let prices = cheapest_two(leg.to);
-                    let lost = if is_last(route.stop) { 0.0 } else { loss(leg, prices[1]) };
-                    score += lost;
-                    onward.push((*leg, prices, lost * (1.0 - 0.5 / 0.5)));
-                } else if is_last(leg.to) {
-                    score += loss(leg, cheapest_two(leg.to)[0]);
-                }
-            }
-            if onward.iter().all(|(leg, ..)| leg.objective >= FORBIDDEN) && frontier.admits(score) {
-                onward.extend(self.jumps(route.stop, slot).map(|leg| (leg, cheapest_two(leg.to), 0.0)));
-            }
-            for &(leg, [first, second], refund) in &onward {
-                frontier.offer(Step {
-                    parent,
-                    stop: leg.to,
-                    score: score + leg.price - second / 2.0 - refund,
-                    advance: first / 2.0,
-                    objective: route.objective.saturating_add(leg.objective),
-                    visited_hash: route.visited_hash ^ stop_hash(leg.to),
-                });
+        // The route's end is closed to the other stops now, and those that counted on it need another leg.
+        let mut score = route.score - route.advance;
+        let is_closed = Some(route.stop) != last;
+        self.onward.clear();
+        for leg in legs.from(route.stop) {
+            if !visited.contains(leg.to) {
+                let prices = cheapest_two(leg.to);
+                score += if is_closed { (prices[1] - leg.price).max(0.0) } else { 0.0 };
+                self.onward.push((*leg, prices));
+            } else if Some(leg.to) == last {
+                score += (cheapest_two(leg.to)[0] - leg.price).max(0.0);
             }
         }
-    }
-
-    /// Allowed legs from `stop` to unvisited stops nearby, or a forbidden one if there are none.
-    fn jumps(&self, stop: u32, slot: u32) -> impl Iterator<Item = Leg> {
-        let reach = |to: u32| distance(self.points[stop as usize], self.points[to as usize]);
-        let mut near: Vec<_> =
-            self.visited.get(slot).unvisited_around(stop, JUMP_WINDOW).map(|to| (reach(to), to)).collect();
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let nearest = self.legs.between(stop, near[0].1);
-        let others = near.into_iter().skip(1).map(move |(_, to)| self.legs.between(stop, to));
-        std::iter::once(nearest).chain(others.filter(|leg| leg.objective < FORBIDDEN)).take(JUMPS)
-    }
-
-    /// Replaces the routes by the best of their extensions.
-    fn advance(&mut self, frontier: &mut Frontier) {
-        const NONE: u32 = u32::MAX;
-        frontier.choose(&mut self.routes);
-        self.generations.push(self.history.len());
-        self.history.extend(self.routes.iter().map(|route| [route.parent, route.stop]));
-
-        // One child takes over its parent's set, so a beam of width 1 copies nothing.
-        std::mem::swap(&mut self.slots, &mut self.parent_slots);
-        self.heirs.clear();
-        self.heirs.resize(self.parent_slots.len(), NONE);
-        for (child, route) in (0..).zip(&self.routes) {
-            self.heirs[route.parent as usize] = child;
+        if !self.onward.iter().any(|(leg, _)| leg.is_allowed()) {
+            let jumps = jumps(legs, self.points, route.stop, visited);
+            self.onward.extend(jumps.map(|leg| (leg, cheapest_two(leg.to))));
         }
-        for (&slot, _) in self.parent_slots.iter().zip(&self.heirs).filter(|&(_, &heir)| heir == NONE) {
-            self.visited.release(slot);
+        if !self.onward.iter().any(|(leg, [_, second])| frontier.admits(score + leg.price - second)) {
+            return;
         }
-        self.slots.clear();
-        for (child, route) in (0..).zip(&self.routes) {
-            let (slot, heir) = (self.parent_slots[route.parent as usize], self.heirs[route.parent as usize]);
-            // The heir is the last child, so the others copy the set before it changes.
-            let slot = if child == heir { slot } else { self.visited.duplicate(slot) };
-            self.visited.insert(slot, route.stop);
-            self.slots.push(slot);
+        if frontier.is_wide() {
+            score += POCKET_PRICE * self.pockets.count(legs, visited, route.stop) as f32;
+        }
+        for &(leg, [advance, second]) in &self.onward {
+            frontier.offer(Step {
+                parent: place,
+                stop: leg.to,
+                score: score + leg.price - second,
+                advance,
+                objective: route.objective.saturating_add(leg.objective),
+                visited_hash: route.visited_hash ^ stop_hash(leg.to),
+            });
         }
     }
+}
 
-    fn best_route(&self) -> Vec<u32> {
-        let total = |route: &Step| {
-            route.objective.saturating_add(self.last.map_or(0, |last| self.legs.between(route.stop, last).objective))
-        };
-        let mut place = (0..self.routes.len()).min_by_key(|&place| total(&self.routes[place])).unwrap_or(0);
-        let mut order = vec![0; self.generations.len()];
-        for (stop, &generation) in order.iter_mut().zip(&self.generations).rev() {
-            let [parent, visited] = self.history[generation + place];
-            (*stop, place) = (visited, parent as usize);
-        }
-        order
-    }
+/// Legs from `stop` to unvisited stops nearby. There is at least one, and only the first may be forbidden.
+fn jumps(legs: &Legs, points: &[[f64; 2]], stop: u32, visited: Visited) -> impl Iterator<Item = Leg> {
+    let reach = |to: u32| distance(points[stop as usize], points[to as usize]);
+    let mut near: Vec<_> = visited.unvisited_around(stop, JUMP_WINDOW).map(|to| (reach(to), to)).collect();
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut near = near.into_iter().map(move |(_, to)| legs.between(stop, to));
+    near.next().into_iter().chain(near.filter(Leg::is_allowed)).take(JUMPS)
 }
