@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use tourloom::{BeamPick, Device, Method, Options, Wind};
 
-use crate::files::DecimalMark;
+use crate::files::csv::DecimalMark;
 use crate::units::{self, WindReport};
 
 const SEARCH: &str = "Search";

@@ -1,10 +1,10 @@
 //! What the flags ask of the route.
 
-use anyhow::Result;
-use tourloom::Problem;
+use anyhow::{Context, Result, ensure};
+use tourloom::{Problem, Solution};
 
 use crate::args::{Leg, SolveArgs};
-use crate::input::{Input, Layout, numbered_from_one};
+use crate::input::{Input, Layout, SAME_LENGTH, numbered_from_one};
 use crate::units::Unit;
 
 pub fn apply(input: &mut Input, args: &SolveArgs, initial: Option<&[u32]>) -> Result<()> {
@@ -12,12 +12,58 @@ pub fn apply(input: &mut Input, args: &SolveArgs, initial: Option<&[u32]>) -> Re
         input.problem.set_wind(wind)?;
         input.unit = if input.unit == Unit::Metres { Unit::Seconds } else { input.unit };
     }
-    // A benchmark's order means nothing, but a user's may be good already, and is never made worse.
-    let given = (!matches!(input.layout, Layout::Benchmark) && !args.no_improve).then(|| input.given_order());
+    if input.flight().is_some() {
+        return fly(input, args);
+    }
     if args.open || args.end.is_some() || args.wind().is_some() || !args.forbid.is_empty() || !args.require.is_empty() {
         input.reference = None;
     }
-    shape(&mut input.problem, args, input.keeps_ends, initial.or(given.as_deref())).map_err(|error| numbered_from_one(&error))
+    shape(&mut input.problem, args, input.keeps_ends, initial).map_err(|error| numbered_from_one(&error))
+}
+
+/// A mission has its own start and constraints, and often its own end.
+fn fly(input: &mut Input, args: &SolveArgs) -> Result<()> {
+    ensure!(
+        args.forbid.is_empty() && args.require.is_empty() && args.initial_tour.is_none(),
+        "--forbid, --require and --initial-tour do not apply to a mission, whose items and fence say what may move"
+    );
+    let block_of = |entry: Option<usize>, verb: &str| {
+        let block = input.flight().zip(entry).map(|(flight, entry)| flight.block_of(entry));
+        block.transpose().with_context(|| format!("cannot {verb} there"))
+    };
+    let (start, end) = (block_of(args.start, "start")?, block_of(args.end, "end")?);
+    ensure!(start.is_none_or(|block| block == 0), "cannot start there: home and the take-off stay first");
+    if let Some(block) = end.filter(|_| input.problem.len() > 1) {
+        ensure!(block > 0, "cannot end there: that item belongs to the mission's beginning");
+        ensure!(
+            input.problem.end().is_none_or(|own| own == block),
+            "cannot end there: the mission's ending stays last"
+        );
+        input.problem.set_end(block)?;
+    }
+    Ok(())
+}
+
+/// The file's own order in place of `solution`, if that obeys the flags and is no longer. A user's route is never
+/// made worse, nor changed for nothing; a benchmark's order means nothing.
+pub fn prefer_given(input: &Input, args: &SolveArgs, solution: Solution) -> Solution {
+    let (problem, mut order) = (&input.problem, input.given_order());
+    if !problem.is_open() {
+        order.rotate_left(problem.start().unwrap_or(0));
+    }
+    let is_at = |stop: Option<usize>, place: Option<&u32>| stop.is_none_or(|stop| place == Some(&(stop as u32)));
+    let obeys = args.require.is_empty() && is_at(problem.start(), order.first()) && is_at(problem.end(), order.last());
+    let competes = match input.layout {
+        Layout::Benchmark => false,
+        Layout::Mission(_) => true,
+        _ => !args.no_improve,
+    };
+    match (obeys && competes).then(|| input.given_length()).flatten() {
+        Some(length) if length - solution.length <= length.abs() * SAME_LENGTH => {
+            Solution { order, length, ..solution }
+        }
+        _ => solution,
+    }
 }
 
 fn shape(problem: &mut Problem, args: &SolveArgs, keeps_ends: bool, initial: Option<&[u32]>) -> tourloom::Result<()> {

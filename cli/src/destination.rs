@@ -21,10 +21,6 @@ impl Destination {
         Ok(destination)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let write = || -> Result<()> {
             let mut file = self.temporary()?;

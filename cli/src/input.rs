@@ -1,19 +1,24 @@
 //! A problem, with what its file says beside it.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use anyhow::anyhow;
-use tourloom::{Problem, Solution};
+use tourloom::{Place, Problem};
 
+use crate::files::Span;
+use crate::files::csv::matrix::Table;
+use crate::mission::Flight;
 use crate::units::Unit;
 
 /// Lengths that differ by less than this share are the same but for rounding.
 pub const SAME_LENGTH: f64 = 1e-9;
 
+/// The file lists entries. Each is one stop of the problem, except in a mission, where a stop is a block of them.
 pub struct Input {
     pub problem: Problem,
     pub unit: Unit,
-    /// One for each entry of the file, or none at all. A name may be empty.
+    /// One for each entry, or none at all. A name may be empty.
     pub names: Vec<String>,
     pub positions: Positions,
     /// The file's own solution, which gaps are measured from.
@@ -23,43 +28,93 @@ pub struct Input {
     pub layout: Layout,
     /// What the user should know of how the file was read.
     pub notes: Vec<String>,
+    /// Measured when first asked for, which is after the flags have shaped the problem.
+    pub given_length: OnceCell<Option<f64>>,
 }
 
-/// Where the stops are, beyond what [`Problem::plane_points`] tells.
+/// Where the stops are.
 pub enum Positions {
-    /// The problem has coordinates, of a kind that no other format takes.
+    /// Nothing is known beyond what the problem holds.
     InProblem,
     /// The problem is a matrix, with coordinates for drawing only.
     Display(Vec<[f64; 2]>),
+    Earth(Vec<Place>, Heights),
 }
 
-/// How the stops lie in the file's text, for writing it again.
+/// What the altitudes of places mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Heights {
+    None,
+    AboveSea,
+    /// Above the ground, or above home.
+    AboveGround,
+    /// The file does not say.
+    Unstated,
+}
+
+/// How the entries lie in the file's text, for writing it again.
 pub enum Layout {
     /// The file has a solution format of its own.
     Benchmark,
+    /// Each stop has a span, and any stop fits in any of them.
+    Slots(Vec<Span>),
+    Matrix(Table),
+    Mission(Box<Flight>),
 }
 
-/// A route on a plane.
-pub struct Drawing {
-    pub points: Vec<[f64; 2]>,
-    /// One for each point, or none at all.
-    pub names: Vec<String>,
-    /// The points in the order of the route.
-    pub path: Vec<usize>,
-    pub point_of_stop: Vec<usize>,
+/// The stops in their new order, as any format can hold them.
+pub struct Route {
+    pub stops: Vec<RouteStop>,
+    pub closed: bool,
+    /// Whether the stops' places mean anything.
+    pub on_earth: bool,
+    pub heights: Heights,
 }
 
-impl Drawing {
-    /// The name of `point`, or its number where points have no names.
-    pub fn label(&self, point: usize) -> String {
-        self.names.get(point).cloned().unwrap_or_else(|| (point + 1).to_string())
+pub struct RouteStop {
+    /// Counted from 1.
+    pub number: usize,
+    pub name: String,
+    pub place: Place,
+}
+
+impl Route {
+    /// The stops, with the first once more at the end of a closed tour.
+    pub fn path(&self) -> impl Iterator<Item = &RouteStop> {
+        self.stops.iter().chain(self.stops.first().filter(|_| self.closed && self.stops.len() > 1))
+    }
+
+    /// The altitude, for a format that measures it from sea level.
+    pub fn elevation(&self, stop: &RouteStop) -> Option<f64> {
+        matches!(self.heights, Heights::AboveSea | Heights::Unstated).then_some(stop.place.altitude)
+    }
+}
+
+impl RouteStop {
+    /// The name, or else the number.
+    pub fn label(&self) -> String {
+        if self.name.is_empty() { self.number.to_string() } else { self.name.clone() }
     }
 }
 
 impl Input {
     pub fn new(problem: Problem, positions: Positions, layout: Layout) -> Self {
-        let (names, notes) = Default::default();
-        Self { problem, unit: Unit::Unknown, names, positions, reference: None, keeps_ends: false, layout, notes }
+        let (names, notes, given_length) = Default::default();
+        Self {
+            problem,
+            unit: Unit::Unknown,
+            names,
+            positions,
+            reference: None,
+            keeps_ends: false,
+            layout,
+            notes,
+            given_length,
+        }
+    }
+
+    pub fn flight(&self) -> Option<&Flight> {
+        if let Layout::Mission(flight) = &self.layout { Some(flight) } else { None }
     }
 
     pub fn given_order(&self) -> Vec<u32> {
@@ -68,59 +123,49 @@ impl Input {
 
     /// The length of the route in the order of the file, unless that uses a forbidden leg.
     pub fn given_length(&self) -> Option<f64> {
-        self.problem.length(&self.given_order()).ok().filter(|length| length.is_finite())
+        let measure = || self.problem.length(&self.given_order()).ok().filter(|length| length.is_finite());
+        *self.given_length.get_or_init(measure)
     }
 
     pub fn reference_length(&self) -> Option<f64> {
         self.problem.length(self.reference.as_ref()?).ok()
     }
 
-    /// The entries of the file, numbered from 0, that a route through the stops in `order` visits.
+    /// The entries, numbered from 0, that a route through the stops in `order` visits.
     pub fn entries<'a>(&self, order: &'a [u32]) -> Cow<'a, [u32]> {
-        order.into()
+        self.flight().map_or(order.into(), |flight| flight.entries(order).into())
     }
 
     pub fn name(&self, entry: u32) -> &str {
         self.names.get(entry as usize).map_or("", String::as_str)
     }
 
-    pub fn can_be_drawn(&self) -> bool {
-        self.plane_points().is_some()
-    }
-
-    fn plane_points(&self) -> Option<Vec<[f64; 2]>> {
-        match &self.positions {
-            Positions::Display(points) => Some(points.clone()),
-            _ => self.problem.plane_points(),
+    pub fn route(&self, order: &[u32]) -> Route {
+        if let Some(flight) = self.flight() {
+            let stops = flight.stops(order).into_iter().map(|(_, stop)| stop).collect();
+            return Route { stops, closed: false, on_earth: true, heights: Heights::AboveGround };
         }
-    }
-
-    /// The route `order` laid out flat, if it [can be drawn](Self::can_be_drawn).
-    pub fn drawing(&self, order: &[u32]) -> Drawing {
-        Drawing {
-            points: self.plane_points().unwrap_or_default(),
-            names: self.names.clone(),
-            path: order.iter().map(|&stop| stop as usize).collect(),
-            point_of_stop: (0..order.len()).collect(),
-        }
-    }
-
-    /// The solution that is reported.
-    pub fn settle(&self, solution: Solution) -> Solution {
-        solution
+        let (places, heights) = match &self.positions {
+            Positions::Earth(places, heights) => (&places[..], *heights),
+            _ => (&[][..], Heights::None),
+        };
+        let stop = |&stop: &u32| {
+            let mut place: Place = places.get(stop as usize).copied().unwrap_or_default();
+            // A table may count longitude from 0 to 360, which no other format allows.
+            place.longitude -= if place.longitude.abs() > 180.0 { 360f64.copysign(place.longitude) } else { 0.0 };
+            RouteStop { number: stop as usize + 1, name: self.name(stop).to_owned(), place }
+        };
+        let stops = order.iter().map(stop).collect();
+        Route { stops, closed: !self.problem.is_open(), on_earth: !places.is_empty(), heights }
     }
 
     /// What the user should know of the route `order`.
-    pub fn notes_on(&self, _order: &[u32]) -> Vec<String> {
-        self.notes.clone()
-    }
-
-    /// A refusal of the solver, with stops as the user knows them.
-    pub fn explain(&self, error: &tourloom::Error) -> anyhow::Error {
-        numbered_from_one(error)
+    pub fn notes_on(&self, order: &[u32]) -> impl Iterator<Item = String> {
+        self.notes.iter().cloned().chain(self.flight().into_iter().flat_map(|flight| flight.cautions(order)))
     }
 }
 
+/// A refusal of the library, with stops numbered as on the command line.
 pub fn numbered_from_one(error: &tourloom::Error) -> anyhow::Error {
     anyhow!(error.describe(|stop| format!("stop {}", stop + 1)))
 }

@@ -8,6 +8,7 @@ mod files;
 mod input;
 mod interrupt;
 mod markup;
+mod mission;
 mod plot;
 mod progress;
 mod report;

@@ -9,3 +9,18 @@ pub fn printable(text: &str) -> String {
 pub fn xml(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
+
+/// `text` as a cell that a spreadsheet does not take for a formula.
+pub fn cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// The beginning of `text` in quotes, for a message.
+pub fn quoted(text: &str) -> String {
+    const MOST_LETTERS: usize = 40;
+    match text.char_indices().nth(MOST_LETTERS) {
+        Some((end, _)) => format!("\"{}...\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use tourloom::{HeatEdge, Solution};
+use tourloom::{HeatEdge, Place, Problem, Solution};
 
-use crate::input::{Drawing, Input};
+use crate::input::{Input, Positions};
 use crate::{markup, report};
 
 /// The longer side of a panel's map, in pixels.
@@ -31,9 +31,50 @@ const ROUTE_COLOUR: &str = "#1f5fa8";
 const START_COLOUR: &str = "#1a9850";
 const END_COLOUR: &str = "#d73027";
 
-/// The route of `solution`, and beside it the heat map if there is one.
+/// A route on a plane.
+#[derive(Default)]
+struct Drawing {
+    points: Vec<[f64; 2]>,
+    /// One for each point, or none at all.
+    names: Vec<String>,
+    /// The points in the order of the route.
+    path: Vec<usize>,
+    point_of_stop: Vec<usize>,
+}
+
+impl Drawing {
+    fn new(input: &Input, order: &[u32]) -> Option<Self> {
+        let Some(flight) = input.flight() else {
+            let points = match &input.positions {
+                Positions::Display(points) => points.clone(),
+                _ => input.problem.plane_points()?,
+            };
+            let path = order.iter().map(|&stop| stop as usize).collect();
+            return Some(Self { points, names: input.names.clone(), path, point_of_stop: (0..order.len()).collect() });
+        };
+        let stops = flight.stops(order);
+        let places: Vec<Place> = stops.iter().map(|(_, stop)| stop.place).collect();
+        let mut point_of_stop = vec![0; order.len()];
+        stops.iter().enumerate().rev().for_each(|(point, &(block, _))| point_of_stop[block] = point);
+        let points = Problem::from_places(&places).ok()?.plane_points()?;
+        let names = stops.into_iter().map(|(_, stop)| stop.name).collect();
+        Some(Self { points, names, path: (0..places.len()).collect(), point_of_stop })
+    }
+
+    /// The name of `point`, or its number where points have no names.
+    fn label(&self, point: usize) -> String {
+        self.names.get(point).cloned().unwrap_or_else(|| (point + 1).to_string())
+    }
+}
+
+/// Whether the stops have coordinates.
+pub fn is_possible(input: &Input) -> bool {
+    Drawing::new(input, &input.given_order()).is_some()
+}
+
+/// The route of `solution`, and beside it the heat map if there is one. A plot must [be possible](is_possible).
 pub fn svg(file: &Path, input: &Input, solution: &Solution, heat: Option<&[HeatEdge]>) -> String {
-    let mut drawing = input.drawing(&solution.order);
+    let mut drawing = Drawing::new(input, &solution.order).unwrap_or_default();
     let [width, height] = fit(&mut drawing.points);
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let title = format!("{name}: {}, {}", report::shape(input), input.unit.show(solution.length));
@@ -59,12 +100,16 @@ pub fn svg(file: &Path, input: &Input, solution: &Solution, heat: Option<&[HeatE
 
 /// Turns `points` into pixels with north up and shapes kept, and returns the size of their panel.
 fn fit(points: &mut [[f64; 2]]) -> [f64; 2] {
-    let bound = |pick: fn(f64, f64) -> f64| [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f64::NAN, pick));
+    let bound =
+        |pick: fn(f64, f64) -> f64| [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f64::NAN, pick));
     let ([left, bottom], [right, top]) = (bound(f64::min), bound(f64::max));
     let extent = (right - left).max(top - bottom).max(f64::MIN_POSITIVE);
     let pixels = |length: f64| length / extent * SIDE;
     for point in points {
-        *point = [MARGIN + (SIDE - pixels(right - left)) / 2.0 + pixels(point[0] - left), HEADER + MARGIN + pixels(top - point[1])];
+        *point = [
+            MARGIN + (SIDE - pixels(right - left)) / 2.0 + pixels(point[0] - left),
+            HEADER + MARGIN + pixels(top - point[1]),
+        ];
     }
     [SIDE + 2.0 * MARGIN, HEADER + pixels(top - bottom) + 2.0 * MARGIN]
 }
@@ -94,7 +139,8 @@ fn pen(drawing: &Drawing) -> f64 {
 }
 
 fn arrows(path: &[[f64; 2]]) -> String {
-    let roomy: Vec<_> = path.array_windows().filter(|[a, b]| (b[0] - a[0]).hypot(b[1] - a[1]) >= SHORTEST_ARROWED).collect();
+    let roomy: Vec<_> =
+        path.array_windows().filter(|[a, b]| (b[0] - a[0]).hypot(b[1] - a[1]) >= SHORTEST_ARROWED).collect();
     let arrow = |[a, b]: &[[f64; 2]; 2]| {
         let (x, y, angle) = (a[0].midpoint(b[0]), a[1].midpoint(b[1]), (b[1] - a[1]).atan2(b[0] - a[0]).to_degrees());
         format!("<path d=\"M5 0L-4 4V-4Z\" transform=\"translate({x:.1} {y:.1}) rotate({angle:.0})\"/>\n")

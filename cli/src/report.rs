@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use tourloom::{Ending, Method, Solution};
 
-use crate::input::Input;
+use crate::input::{Input, SAME_LENGTH};
 use crate::markup::printable;
 use crate::units::{self, Unit};
 
@@ -70,8 +70,15 @@ pub fn summary(file: &Path, inputs: &[Input], solutions: &[Solution]) -> String 
 /// Such as "52 stops, closed tour".
 pub fn shape(input: &Input) -> String {
     let count = input.problem.len();
+    if input.flight().is_some() {
+        return format!("mission of {}, in {}", counted(input.names.len(), "item"), counted(count, "block"));
+    }
     let route = if input.problem.is_open() { "open path" } else { "closed tour" };
-    format!("{count} stop{}, {route}", if count == 1 { "" } else { "s" })
+    format!("{}, {route}", counted(count, "stop"))
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn one(file: &Path, input: &Input, solution: &Solution) -> String {
@@ -151,7 +158,7 @@ fn percent(share: f64) -> String {
 
 fn saving(given: f64, length: f64, unit: Unit) -> String {
     let saved = given - length;
-    if saved <= given.abs() * crate::input::SAME_LENGTH {
+    if saved <= given.abs() * SAME_LENGTH {
         return format!("nothing against the order given, {}", unit.show(given));
     }
     let share = if given > 0.0 { format!(" ({:.1}%)", 100.0 * saved / given) } else { String::new() };

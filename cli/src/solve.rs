@@ -10,7 +10,7 @@ use crate::args::SolveArgs;
 use crate::destination::Destination;
 use crate::export::Export;
 use crate::files::{self, Text};
-use crate::input::Input;
+use crate::input::{Input, numbered_from_one};
 use crate::progress::Bar;
 use crate::{constrain, interrupt, plot, report};
 
@@ -40,7 +40,7 @@ pub fn run(args: &SolveArgs) -> Result<()> {
     if let Some(picture) = picture {
         let (input, solution) = (&inputs[0], &solutions[0]);
         let heat = (solution.method == Method::Gcn).then(|| solver.heat_map(&input.problem, &options));
-        let heat = heat.transpose().map_err(|error| input.explain(&error))?;
+        let heat = heat.transpose().map_err(|error| numbered_from_one(&error))?;
         picture.write(plot::svg(&args.file, input, solution, heat.as_deref()).as_bytes())?;
     }
     export.map_or(Ok(()), |export| export.write(&text, &inputs, &solutions))
@@ -54,10 +54,11 @@ fn solve_each(solver: &Solver, inputs: &[Input], options: &Options, args: &Solve
     for (index, input) in inputs.iter().enumerate() {
         let progress = if shares_terminal { None } else { bar.callback(index, input.unit) };
         let solution = solver.solve(&input.problem, &Options { progress, ..options.clone() });
-        let solution = input.settle(solution.map_err(|error| match inputs.len() {
-            1 => input.explain(&error),
-            _ => input.explain(&error).context(format!("problem {}", index + 1)),
-        })?);
+        let solution = solution.map_err(|error| match inputs.len() {
+            1 => numbered_from_one(&error),
+            _ => numbered_from_one(&error).context(format!("problem {}", index + 1)),
+        })?;
+        let solution = constrain::prefer_given(input, args, solution);
         let unread = args.json && !bar.suspend(|| print(&report::json(input, &solution)))?;
         solutions.push(solution);
         if (unread && args.output.is_none()) || options.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
@@ -82,7 +83,7 @@ fn read_tour(path: &Path) -> Result<Vec<u32>> {
 
 fn plan_plot(path: &Path, inputs: &[Input]) -> Result<Destination> {
     ensure!(files::extension(path) == "svg", "cannot write {}: a plot's name must end in .svg", path.display());
-    ensure!(inputs[0].can_be_drawn(), "cannot plot a cost matrix: it has no coordinates");
+    ensure!(plot::is_possible(&inputs[0]), "cannot plot the route: its stops have no coordinates");
     if inputs.len() > 1 {
         report::aside("note", "the plot shows the first problem of the file");
     }

@@ -75,8 +75,15 @@ pub fn wind(text: &str) -> Result<WindReport, String> {
 /// In metres a second.
 pub fn speed(text: &str) -> Result<f64, String> {
     let per_hour = 1.0 / 3.6;
-    let units =
-        [("m/s", 1.0), ("km/h", per_hour), ("kph", per_hour), ("kt", KNOT), ("kts", KNOT), ("kn", KNOT), ("mph", 0.44704)];
+    let units = [
+        ("m/s", 1.0),
+        ("km/h", per_hour),
+        ("kph", per_hour),
+        ("kt", KNOT),
+        ("kts", KNOT),
+        ("kn", KNOT),
+        ("mph", 0.44704),
+    ];
     quantity(text, &units)
 }
 
@@ -94,10 +101,12 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 fn quantity(text: &str, units: &[(&str, f64)]) -> Result<f64, String> {
     let text = text.trim().to_lowercase();
     let value = |&(unit, factor): &(&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * factor);
-    units.iter().chain(&[("", 1.0)]).find_map(value).filter(|value| (0.0..f64::INFINITY).contains(value)).ok_or_else(|| {
-        let names: Vec<&str> = units.iter().map(|unit| unit.0).collect();
-        format!("expected a number from 0 up, bare or with a unit ({})", names.join(", "))
-    })
+    units.iter().chain(&[("", 1.0)]).find_map(value).filter(|value| (0.0..f64::INFINITY).contains(value)).ok_or_else(
+        || {
+            let names: Vec<&str> = units.iter().map(|unit| unit.0).collect();
+            format!("expected a number from 0 up, bare or with a unit ({})", names.join(", "))
+        },
+    )
 }
 
 #[cfg(test)]

@@ -29,8 +29,12 @@ pub fn read_tsplib(text: &Text) -> Result<Input> {
 
 pub fn read_lines(text: &Text) -> Result<Vec<Input>> {
     let read = |line: &str| -> Result<Input> {
-        let instance = formats::read_line_instance(line).map_err(|error| text.fault(text.span_of(line).start, error))?;
-        Ok(Input { reference: instance.reference, ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark) })
+        let instance =
+            formats::read_line_instance(line).map_err(|error| text.fault(text.span_of(line).start, error))?;
+        Ok(Input {
+            reference: instance.reference,
+            ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark)
+        })
     };
     let inputs: Vec<Input> = instances(text).map(read).collect::<Result<_>>()?;
     ensure!(

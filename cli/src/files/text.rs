@@ -10,6 +10,8 @@ use anyhow::{Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tourloom::formats::MAX_FILE_BYTES;
 
+use crate::input::numbered_from_one;
+
 /// A range of bytes in a [`Text`].
 pub type Span = Range<usize>;
 
@@ -33,7 +35,11 @@ impl Text {
         // A pipe has no size beforehand.
         check(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
         let (content, _, damaged) = UTF_8.decode(&bytes);
-        Ok(Self { content: content.into_owned(), marked: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding), damaged })
+        Ok(Self {
+            content: content.into_owned(),
+            marked: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
+            damaged,
+        })
     }
 
     /// Says where the file is not text, if it is not.
@@ -52,6 +58,15 @@ impl Text {
     /// A refusal that names the line of the byte at `offset`.
     pub fn fault(&self, offset: usize, cause: impl Display) -> anyhow::Error {
         anyhow!("line {}: {cause}", self.line(offset))
+    }
+
+    /// A refusal of the library, with the line of the stop that it is about. `spans` has one for each stop.
+    pub fn fault_in(&self, spans: &[Span], error: &tourloom::Error) -> anyhow::Error {
+        let cause = numbered_from_one(error);
+        match error.stops().first() {
+            Some(&stop) => self.fault(spans[stop].start, cause),
+            None => cause,
+        }
     }
 
     /// Where `part`, which is a slice of this text, lies in it.

@@ -1,0 +1,185 @@
+//! A square table of costs, where the row is from and the column is to.
+
+use anyhow::{Result, ensure};
+use tourloom::{MAX_MATRIX_STOPS, Problem};
+
+use super::number::{DecimalMark, Notation};
+use super::{DELIMITERS, Rows, row};
+use crate::files::{Span, Text};
+use crate::input::{Input, Layout, Positions};
+use crate::markup::quoted;
+
+/// Where the costs lie in the text.
+pub struct Table {
+    delimiter: u8,
+    /// The row of labels, if there is one.
+    header: Option<Span>,
+    rows: Vec<Span>,
+    /// 1 if labels head the rows, and otherwise 0.
+    indent: usize,
+}
+
+/// What is needed of a row to tell labels from costs.
+struct Outline {
+    span: Span,
+    first: String,
+    cells: usize,
+    filled: usize,
+}
+
+pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
+    let delimiter = delimiter(text);
+    let (table, names) = Table::find(text, delimiter, &outline(text, delimiter)?)?;
+    let count = table.rows.len();
+    ensure!(count <= MAX_MATRIX_STOPS, "{count} rows are past the limit of {MAX_MATRIX_STOPS} for a matrix");
+    let notation = Notation::new(if decimal.is_some() { decimal } else { table.decimal_mark(text)? }, delimiter);
+    let mut costs = Vec::new();
+    costs.try_reserve_exact(count * count)?;
+    for (from, span) in table.rows.iter().enumerate() {
+        let cells = table.cells(text, span)?;
+        for to in 0..count {
+            costs.push(match cells.cell(table.indent + to) {
+                _ if from == to => 0.0,
+                "" | "∞" => f64::INFINITY,
+                cell => notation.read(cell).map_err(|why| text.fault(span.start, format!("the cost {why}")))?,
+            });
+        }
+    }
+    let problem = Problem::from_matrix(count, costs).map_err(|error| text.fault_in(&table.rows, &error))?;
+    let notes = Vec::from_iter(table.doubt(text)?);
+    Ok(Input { names, notes, ..Input::new(problem, Positions::InProblem, Layout::Matrix(table)) })
+}
+
+/// The first delimiter that splits the last line, which is never a title.
+fn delimiter(text: &Text) -> u8 {
+    let last = text.trim_end_matches(['\r', '\n', ' ']).rsplit(['\r', '\n']).next().unwrap_or_default();
+    let splits = |&delimiter: &u8| {
+        let mut rows = Rows::new(text, text.span_of(last).start, delimiter);
+        rows.advance().is_ok() && rows.cells.len() > 1
+    };
+    DELIMITERS.into_iter().find(splits).unwrap_or(b',')
+}
+
+/// The rows of the table, without titles and blank rows.
+fn outline(text: &Text, delimiter: u8) -> Result<Vec<Outline>> {
+    let (mut outline, mut rows) = (Vec::new(), Rows::new(text, 0, delimiter));
+    while let Some(span) = rows.advance()? {
+        outline.push(Outline { span, first: rows.cell(0).to_owned(), cells: rows.cells.len(), filled: rows.filled() });
+    }
+    // A row of empty cells is a stop that cannot be left, if the matrix needs it to be square.
+    let square = outline.iter().all(|row| row.cells == outline.len());
+    outline.retain(|row| square || row.filled > 0);
+    let titles = outline.iter().take_while(|row| row.filled == 1 && is_text(&row.first)).count();
+    Ok(outline.split_off(if square { 0 } else { titles }))
+}
+
+fn is_text(cell: &str) -> bool {
+    let is_number = |mark| Notation::new(Some(mark), b',').read(cell).is_ok();
+    !matches!(cell, "" | "∞") && !is_number(DecimalMark::Point) && !is_number(DecimalMark::Comma)
+}
+
+/// Whether `cells` are text, or whole numbers that count up by one.
+fn are_labels(cells: &[&str]) -> bool {
+    let numbers: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
+    match numbers.as_deref() {
+        Some([only]) => *only == 0,
+        Some(numbers) => !numbers.is_empty() && numbers.array_windows().all(|[a, b]| a.checked_add(1) == Some(*b)),
+        None => cells.iter().any(|cell| is_text(cell)) && !cells.contains(&""),
+    }
+}
+
+impl Table {
+    /// Tells the labels from the costs, and checks that the costs are square.
+    fn find(text: &Text, delimiter: u8, outline: &[Outline]) -> Result<(Self, Vec<String>)> {
+        ensure!(!outline.is_empty(), "the matrix has no rows of costs, so there are no stops");
+        let mut table = Self { delimiter, header: None, rows: Vec::new(), indent: 0 };
+        let (first, second) =
+            (table.cells(text, &outline[0].span)?, table.cells(text, &outline[1 % outline.len()].span)?);
+        let top: Vec<&str> = (0..outline[0].filled.max(1)).map(|column| first.cell(column)).collect();
+        let side: Vec<&str> = outline.iter().map(|row| row.first.as_str()).collect();
+        // Text in the corner is a heading, unless it fills the diagonal, as "-" may.
+        let heading = is_text(top[0]) && top[0] != second.cell(1);
+        let cornered = top.len() == side.len() && (are_labels(&top[1..]) || heading);
+        // Numbers along one side only may be the costs of a matrix that is not square, unless a zero diagonal follows.
+        let alone = |cells: &[&str], diagonal: &str| {
+            are_labels(cells) && (is_text(cells[0]) || diagonal.trim_matches(['0', '.', ',']).is_empty())
+        };
+        let wide = outline.iter().all(|row| row.cells > side.len())
+            && (heading || outline.iter().any(|row| row.filled > side.len()));
+        let (headed, indent, labels) = match () {
+            _ if cornered && (top[0].is_empty() || heading) && top[1..] == side[1..] => (true, 1, &side[1..]),
+            _ if cornered && [&top, &side].iter().all(|cells| cells[1..].iter().any(|cell| is_text(cell))) => {
+                let (column, row) = top.iter().zip(&side).skip(1).find(|(a, b)| a != b).unwrap_or((&top[0], &side[1]));
+                let why = format!("the column {} stands where the rows have {}", quoted(column), quoted(row));
+                return Err(text.fault(outline[0].span.start, why + ": label both in the same order"));
+            }
+            // R leaves the corner out.
+            _ if are_labels(&top) && top == side[1..] => (true, 1, &side[1..]),
+            _ if alone(&top, second.cell(0)) && top.len() + 1 == side.len() => (true, 0, &top[..]),
+            _ if alone(&side, first.cell(1)) && wide => (false, 1, &side[..]),
+            _ => (false, 0, &side[..0]),
+        };
+        let rows = &outline[usize::from(headed)..];
+        let width = indent + rows.len();
+        let ragged = |row: &&Outline| row.cells < width || row.filled > width;
+        if let Some(row) = rows.iter().find(ragged) {
+            let why = format!(
+                "a matrix of {} rows must be square, but this row has {} costs",
+                rows.len(),
+                row.cells - indent
+            );
+            return Err(text.fault(row.span.start, why));
+        }
+        table.header = headed.then(|| outline[0].span.clone());
+        (table.rows, table.indent) = (rows.iter().map(|row| row.span.clone()).collect(), indent);
+        Ok((table, labels.iter().map(|&label| label.to_owned()).collect()))
+    }
+
+    fn cells<'a>(&self, text: &'a Text, span: &Span) -> Result<Rows<'a>> {
+        let mut rows = Rows::new(text, span.start, self.delimiter);
+        rows.advance()?;
+        Ok(rows)
+    }
+
+    /// The mark of the first cost that shows it.
+    fn decimal_mark(&self, text: &Text) -> Result<Option<DecimalMark>> {
+        for span in self.rows.iter().filter(|&span| self.delimiter != b',' || text[span.clone()].contains(['.', '"'])) {
+            let row = self.cells(text, span)?;
+            let marked = row.cells.iter().skip(self.indent).filter(|cell| cell.contains(['.', ',']));
+            if let Some(mark) = marked.map(str::trim).find_map(DecimalMark::proved_by) {
+                return Ok(Some(mark));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A warning if the first row may have been meant as labels, such as the numbers of customers.
+    fn doubt(&self, text: &Text) -> Result<Option<String>> {
+        let [first, second, ..] = &self.rows[..] else { return Ok(None) };
+        let doubtful = self.indent == 0
+            && self.cells(text, first)?.cell(0).is_empty()
+            && !self.cells(text, second)?.cell(1).is_empty();
+        Ok(doubtful.then(|| {
+            "the first row is read as costs: if it holds labels, put a heading in its empty corner".to_owned()
+        }))
+    }
+
+    /// The same table with both its rows and its columns in `order`, so that it still holds the same costs.
+    pub fn reordered(&self, text: &Text, order: &[u32]) -> Result<String> {
+        let permuted = |span: &Span, indent: usize| -> Result<String> {
+            let cells = self.cells(text, span)?.cells;
+            let moved = order.iter().map(|&stop| indent + stop as usize);
+            let columns = (0..indent).chain(moved).chain(indent + order.len()..cells.len());
+            row(columns.map(|column| &cells[column]), self.delimiter)
+        };
+        let mut edits = Vec::new();
+        if let Some(header) = &self.header {
+            let corner = self.cells(text, header)?.filled() - order.len();
+            edits.push((header.clone(), permuted(header, corner)?));
+        }
+        for (slot, &stop) in self.rows.iter().zip(order) {
+            edits.push((slot.clone(), permuted(&self.rows[stop as usize], self.indent)?));
+        }
+        Ok(text.splice(0..text.len(), edits))
+    }
+}

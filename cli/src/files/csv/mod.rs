@@ -1,0 +1,84 @@
+//! Spreadsheets: a list of stops, or a matrix of costs.
+
+mod angle;
+pub mod matrix;
+mod number;
+pub mod stops;
+
+use anyhow::Result;
+use csv::{Reader, ReaderBuilder, StringRecord, WriterBuilder};
+
+pub use number::DecimalMark;
+
+use super::{Span, Text};
+use crate::input::{Heights, Route};
+use crate::markup;
+
+/// In the order in which they are tried. The comma is last because it also stands inside numbers.
+const DELIMITERS: [u8; 4] = *b"\t;|,";
+
+/// The rows of a table, one at a time.
+struct Rows<'a> {
+    text: &'a Text,
+    reader: Reader<&'a [u8]>,
+    /// Where in the text the reader began.
+    origin: usize,
+    cells: StringRecord,
+}
+
+impl<'a> Rows<'a> {
+    fn new(text: &'a Text, origin: usize, delimiter: u8) -> Self {
+        let bytes = &text.as_bytes()[origin..];
+        let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
+        Self { text, reader, origin, cells: StringRecord::new() }
+    }
+
+    /// Reads the next row into `cells`, and returns its span without the line ending.
+    fn advance(&mut self) -> Result<Option<Span>> {
+        let start = self.origin + self.reader.position().byte() as usize;
+        if !self.reader.read_record(&mut self.cells)? {
+            return Ok(None);
+        }
+        let row = self.text[start..self.origin + self.reader.position().byte() as usize].trim_matches(['\r', '\n']);
+        let span = self.text.span_of(row);
+        // The parser lets such a quote swallow every row after it.
+        if span.end >= self.text.trim_end().len() && row.contains(['\r', '\n']) && row.matches('"').count() % 2 == 1 {
+            return Err(self.text.fault(span.start, "a quotation mark is never closed"));
+        }
+        Ok(Some(span))
+    }
+
+    /// Nothing, if the row ends sooner.
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", str::trim)
+    }
+
+    /// The number of cells, up to the last one that holds anything.
+    fn filled(&self) -> usize {
+        self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+    }
+}
+
+/// One row, quoted where it must be, with no line ending.
+fn row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>, delimiter: u8) -> Result<String> {
+    let mut writer = WriterBuilder::new().delimiter(delimiter).buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells)?;
+    let mut row = String::from_utf8(writer.into_inner()?)?;
+    row.pop();
+    Ok(row)
+}
+
+/// A plain table of the route's stops.
+pub fn write_route(route: &Route) -> Result<String> {
+    let named = route.stops.iter().any(|stop| !stop.name.is_empty());
+    let wanted = [true, named, route.on_earth, route.on_earth, route.heights != Heights::None];
+    let line = |cells: [&str; 5]| row(cells.iter().zip(wanted).filter(|cell| cell.1).map(|cell| cell.0), b',');
+    let mut text = line(["stop", "name", "latitude", "longitude", "alt"])? + "\n";
+    for stop in &route.stops {
+        let place = stop.place;
+        let [latitude, longitude, altitude] = [place.latitude, place.longitude, place.altitude].map(|v| v.to_string());
+        text += &line([&stop.number.to_string(), &markup::cell(&stop.name), &latitude, &longitude, &altitude])?;
+        text.push('\n');
+    }
+    Ok(text)
+}

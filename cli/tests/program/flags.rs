@@ -1,0 +1,133 @@
+//! The flags, what is printed, and how a run ends.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::{DEGREE, Folder, RECTANGLE, assert_close, scatter};
+
+const TSPLIB: &str = "NAME: box\nTYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\n\
+                      NODE_COORD_SECTION\n1 0 0\n2 4 3\n3 4 0\n4 0 3\nEOF\n";
+
+#[test]
+fn json_has_the_fixed_keys_and_counts_from_one() {
+    let solved = Folder::with("box.txt", TSPLIB).solve("box.txt --method classic");
+    assert!(solved.order == [1, 3, 2, 4] || solved.order == [1, 4, 2, 3]);
+    assert_eq!((solved.length, solved.json["given_length"].as_f64()), (14.0, Some(16.0)));
+    assert_eq!([&solved.json["method"], &solved.json["device"]], ["classic", "cpu"]);
+    assert!(["lower_bound", "optimal", "seconds"].iter().all(|key| solved.json.get(key).is_some()));
+    assert_eq!(solved.notes, "");
+}
+
+#[test]
+fn the_summary_has_names_and_the_saving_in_kilometres() {
+    let folder = Folder::with("a.csv", "name,lat,lon\nA,0,0\nC\x1b[2J,0,2\nB,0,1\n");
+    let (summary, _) = folder.run("a.csv --open --start 1");
+    assert!(summary.contains("  1  A\n  3  B\n  2  C [2J\n"), "{summary}");
+    assert!(summary.contains("222.64 km") && summary.contains("111.32 km (33.3%)"), "{summary}");
+}
+
+#[test]
+fn each_line_is_a_problem_with_a_gap_to_its_own_tour() {
+    let lines = "0 0 4 3 4 0 0 3 output 1 2 3 4 1 \n\n0 0 4 3 4 0 0 3 output 1 3 2 4 1 \n";
+    let folder = Folder::with("set.txt", lines);
+    let (stdout, _) = folder.run("set.txt --json -o out.txt");
+    let gaps: Vec<Value> =
+        stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["gap"].clone()).collect();
+    assert_eq!(gaps, [-0.125, 0.0]);
+    assert!(folder.run("set.txt").0.contains("-6.6667% to the mean"));
+    assert!(folder.run("out.txt").0.contains(" 0.0000% to the mean of the file's tours, 14"));
+    folder.refuses("set.txt -o out.tour", &["2 problems"]);
+    folder.write("bad.txt", "0 0 1 1\n0 0 1\n");
+    folder.refuses("bad.txt", &["bad.txt: line 2"]);
+    folder.write("list.txt", "0 0\n1 1\n2 0\n");
+    folder.refuses("list.txt", &["header"]);
+}
+
+#[test]
+fn flags_shape_the_route() {
+    let folder = Folder::with("a.csv", RECTANGLE);
+    assert_eq!(folder.solve("a.csv --open").length, 10.0);
+    assert_eq!(folder.solve("a.csv --start 3").order[0], 3);
+    assert_eq!(folder.solve("a.csv --start 1 --end 2").order, [1, 4, 3, 2]);
+    assert_eq!(folder.solve("a.csv --forbid 1-3").length, 16.0);
+    assert_eq!(folder.solve("a.csv --forbid 1:3").order, [1, 4, 2, 3]);
+    assert_eq!(folder.solve("a.csv --require 1-2").length, 16.0);
+    assert_eq!(folder.solve("a.csv --require 2:1,4:2").order, [1, 3, 4, 2]);
+}
+
+#[test]
+fn a_starting_tour_is_never_made_worse() {
+    let folder = Folder::with("a.csv", scatter(300));
+    let good = folder.solve("a.csv -o good.tour").length;
+    assert!(folder.solve("a.csv --no-improve").length > good);
+    assert!(folder.solve("a.csv --no-improve --initial-tour good.tour").length <= good * (1.0 + 1e-12));
+}
+
+#[test]
+fn a_table_that_is_in_good_order_keeps_it() {
+    let folder = Folder::with("a.csv", scatter(300));
+    folder.solve("a.csv --effort 5 -o good.csv");
+    assert!(folder.solve("good.csv --effort 0").order.is_sorted());
+}
+
+#[test]
+fn wind_turns_metres_into_seconds() {
+    let folder = Folder::with("a.csv", "lat,lon\n0,1\n0,0\n");
+    let solved = folder.solve("a.csv --open --airspeed 72km/h --wind 270@5");
+    assert_eq!((solved.order, solved.json["unit"].as_str()), (vec![2, 1], Some("s")));
+    assert_close(solved.length, DEGREE / 25.0);
+    folder.refuses("a.csv --airspeed 10kt --wind 90@10m/s", &["wind", "airspeed"]);
+}
+
+#[test]
+fn mistakes_are_refused_in_one_line() {
+    let folder = Folder::with("a.csv", RECTANGLE);
+    let mistakes: [(&str, &[&str]); 10] = [
+        ("missing.csv", &["missing.csv"]),
+        ("", &["FILE"]),
+        ("a.csv --start 0", &["--start", "from 1"]),
+        ("a.csv --end 5", &["a.csv", "stop 5"]),
+        ("a.csv --method best", &["classic"]),
+        ("a.csv --time-limit -1", &["--time-limit"]),
+        ("a.csv --threads 0", &["threads"]),
+        ("a.csv --wind 90@3", &["--airspeed"]),
+        ("a.csv --forbid 1-2,1-3", &["infeasible"]),
+        ("a.csv --initial-tour none.tour", &["none.tour"]),
+    ];
+    for (line, words) in mistakes {
+        folder.refuses(line, words);
+    }
+    folder.write("cut.tsp", &TSPLIB[..TSPLIB.len() - 10]);
+    folder.refuses("cut.tsp", &["cut.tsp"]);
+    folder.write("empty.csv", "\n");
+    folder.refuses("empty.csv", &["no stops"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_the_file_is_still_written() {
+    let folder = Folder::with("a.csv", RECTANGLE);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("a.csv -o out.csv").stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+    assert_eq!(folder.read("out.csv").len(), RECTANGLE.len());
+}
+
+#[test]
+fn ctrl_c_returns_the_best_route_so_far() {
+    // The first problem is done at once, so its result shows that the handler is in place.
+    let large = scatter(500).replace("x,y", "").replace([',', '\n'], " ");
+    let folder = Folder::with("set.txt", format!("0 0 1 1\n{large}\n{large}\n"));
+    let mut child =
+        folder.command("set.txt --json --time-limit 60 --threads 1").stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let rest: Vec<Value> = lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    assert!(child.wait().unwrap().success());
+    assert_eq!((rest.len(), rest[0]["ending"].as_str()), (1, Some("cancelled")));
+    assert_eq!(rest[0]["order"].as_array().unwrap().len(), 500);
+}
