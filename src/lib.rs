@@ -19,6 +19,7 @@ mod error;
 mod ffi;
 pub mod formats;
 mod geometry;
+mod guide;
 mod neural;
 mod one_tree;
 mod options;

@@ -1,84 +1,140 @@
-//! The pipeline.
+//! The pipeline: problem, candidates, construct, improve, solution.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use crate::circuit::{Circuit, cycle};
+use crate::circuit::Circuit;
+use crate::guide::{Guide, heat_edges};
+use crate::neural::{HeatMap, Models};
+use crate::problem::Costs;
 use crate::proof::{self, MOST_SITES_EXHAUSTED};
-use crate::search::{self, Candidates};
 use crate::watch::Watch;
-use crate::{Device, Ending, Error, ErrorKind, HeatEdge, Method, Options, Problem, Result, Solution, one_tree};
+use crate::{Device, Ending, Error, ErrorKind, HeatEdge, Method, Options, Problem, Result, Solution, search};
 
 /// Solves `problem` with a default [`Solver`] that the whole process shares.
 pub fn solve(problem: &Problem, options: &Options) -> Result<Solution> {
-    Solver::new().solve(problem, options)
+    static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::new);
+    SOLVER.solve(problem, options)
 }
 
 /// Keeps loaded models between solves. Many threads may use one at the same time.
-#[derive(Default)]
-pub struct Solver {}
+pub struct Solver {
+    models: Models,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Solver {
     /// A solver that looks for ONNX Runtime in the usual places, when a model first needs it.
     pub fn new() -> Self {
-        Self::default()
+        Self { models: Models::new(None) }
     }
 
     /// A solver that loads ONNX Runtime from `library`, when a model first needs it.
-    pub fn with_runtime(_library: impl Into<PathBuf>) -> Self {
-        Self::default()
+    pub fn with_runtime(library: impl Into<PathBuf>) -> Self {
+        Self { models: Models::new(Some(library.into())) }
     }
 
     /// Finds a short route through the stops of `problem`.
     pub fn solve(&self, problem: &Problem, options: &Options) -> Result<Solution> {
         options.validate()?;
         let watch = Watch::start(options);
+        let method = choose_method(problem, options)?;
         let mut circuit = Circuit::new(problem, problem.len() > MOST_SITES_EXHAUSTED as usize)?;
         proof::check_for_obstacles(&circuit)?;
+        let heat = (method == Method::Gcn).then(|| self.run_gcn(&circuit, options, &watch)).transpose()?;
         let exhausted = options.improve && circuit.site_count() <= MOST_SITES_EXHAUSTED;
-        let mut proposal = problem.initial_order.as_ref().map(|order| circuit.sites_of_route(order));
+
+        let mut given = problem.initial_order.as_ref().map(|order| circuit.sites_of_route(order));
         let tour = loop {
-            let tour =
-                if exhausted { proof::shortest_tour(&circuit) } else { search(&circuit, proposal, options, &watch) };
-            if !circuit.refine_scale(&tour) {
+            circuit.apply_prices(|| watch.interrupted());
+            let tour = if exhausted {
+                proof::shortest_tour(&circuit)
+            } else {
+                find_tour(&circuit, heat.as_ref(), given, options, &watch)?
+            };
+            if watch.ending().is_some() || !circuit.refine_scale(&tour) {
                 break tour;
             }
-            proposal = Some(tour);
+            given = Some(tour);
         };
-        let order = circuit.route(tour);
-        let length = problem.length(&order)?;
+
+        let (order, length) = problem.no_worse_than_given(circuit.route(tour))?;
         if length.is_infinite() {
-            return Err(match exhausted {
-                true => Error::new(ErrorKind::Infeasible, "infeasible: every route uses a forbidden leg"),
-                false => Error::new(ErrorKind::NoRouteFound, "no route was found that avoids the forbidden legs"),
-            });
+            return Err(no_route(exhausted));
         }
         watch.report(length, 1.0);
+        let optimal = exhausted && circuit.loses_nothing();
         Ok(Solution {
-            length,
             order,
-            lower_bound: exhausted.then_some(length),
-            optimal: exhausted,
-            method: Method::Classic,
-            device: Device::Cpu,
-            ending: if exhausted { Ending::Proved } else { watch.ending().unwrap_or(Ending::Finished) },
+            length,
+            lower_bound: optimal.then_some(length),
+            optimal,
+            method,
+            device: if options.device == Device::Cuda { Device::Cuda } else { Device::Cpu },
+            ending: if optimal { Ending::Proved } else { watch.ending().unwrap_or(Ending::Finished) },
             elapsed: watch.elapsed(),
         })
     }
 
     /// The graph network's opinion of the edges near each stop, each edge once.
-    pub fn heat_map(&self, _problem: &Problem, _options: &Options) -> Result<Vec<HeatEdge>> {
-        Ok(Vec::new())
+    pub fn heat_map(&self, problem: &Problem, options: &Options) -> Result<Vec<HeatEdge>> {
+        options.validate()?;
+        let circuit = Circuit::new(problem, true)?;
+        let heat = self.run_gcn(&circuit, options, &Watch::start(&Options::default()))?;
+        let stops = |sites: [u32; 2]| sites.map(|site| circuit.sites.stop(site) as u32);
+        Ok(heat_edges(&circuit, &heat)
+            .into_iter()
+            .map(|(sites, probability)| HeatEdge { stops: stops(sites), probability })
+            .collect())
+    }
+
+    fn run_gcn(&self, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<HeatMap> {
+        if let Costs::Matrix(_) = circuit.problem.costs {
+            let message = "the gcn method needs coordinates, and this problem has only a cost matrix; use classic";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        self.models.heat_map(&circuit.sites.plane, options, &|| watch.interrupted())
     }
 }
 
-fn search(circuit: &Circuit, proposal: Option<Vec<u32>>, options: &Options, watch: &Watch) -> Vec<u32> {
-    let edges = circuit.near_edges(0..circuit.node_count() as u32, search::tune(5));
-    let proposed = proposal.iter().flat_map(|tour| cycle(tour)).map(|leg| circuit.nodes_of(leg));
-    let mut tour = search::greedy(circuit, proposed.chain(edges.iter().map(|edge| edge.nodes)));
-    if options.improve {
-        let alpha = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &edges);
-        let candidates = Candidates::best_ranked(circuit, search::tune(4), edges.into_iter().zip(alpha));
-        tour = search::improve(circuit, &candidates, tour, options, watch);
+/// Constructs a tour of sites and improves it.
+fn find_tour(
+    circuit: &Circuit,
+    heat: Option<&HeatMap>,
+    given: Option<Vec<u32>>,
+    options: &Options,
+    watch: &Watch,
+) -> Result<Vec<u32>> {
+    let guide = Guide::new(circuit, heat);
+    let mut tour = guide.construct(given, options, watch)?;
+    if options.improve && !watch.interrupted() {
+        tour = search::improve(circuit, &guide.candidates(), tour, options, watch)?;
     }
-    circuit.site_order(tour)
+    Ok(circuit.site_order(tour))
+}
+
+/// The search alone is ahead of the GCN at every size once inference is counted, so `auto` runs a model only on request.
+fn choose_method(problem: &Problem, options: &Options) -> Result<Method> {
+    let needs_model = options.model.is_some() || options.device == Device::Cuda;
+    let wants_beam = options.width.is_some() && matches!(problem.costs, Costs::Located(_));
+    match options.method {
+        Method::Classic if needs_model => {
+            Err(Error::new(ErrorKind::Unsupported, "the classic method runs no model, and nothing on CUDA; use gcn"))
+        }
+        Method::Auto if needs_model || wants_beam => Ok(Method::Gcn),
+        Method::Auto => Ok(Method::Classic),
+        method => Ok(method),
+    }
+}
+
+fn no_route(certain: bool) -> Error {
+    if certain {
+        return Error::new(ErrorKind::Infeasible, "infeasible: every route uses a forbidden leg");
+    }
+    Error::new(ErrorKind::NoRouteFound, "no route that avoids the forbidden legs was found, though one may exist")
 }

@@ -1,6 +1,7 @@
 //! The clock, the target, cancelling and progress of one solve.
 
-use std::cell::Cell;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::circuit::{Circuit, Length};
@@ -11,13 +12,14 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 pub(crate) struct Watch<'a> {
     options: &'a Options,
     began: Instant,
-    next_progress: Cell<Duration>,
-    ending: Cell<Option<Ending>>,
+    /// In milliseconds since `began`.
+    next_progress: AtomicU64,
+    ending: OnceLock<Ending>,
 }
 
 impl<'a> Watch<'a> {
     pub fn start(options: &'a Options) -> Self {
-        Self { options, began: Instant::now(), next_progress: Cell::default(), ending: Cell::default() }
+        Self { options, began: Instant::now(), next_progress: AtomicU64::new(0), ending: OnceLock::new() }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -26,29 +28,29 @@ impl<'a> Watch<'a> {
 
     /// Why the solve ended early, if it did.
     pub fn ending(&self) -> Option<Ending> {
-        self.ending.get()
+        self.ending.get().copied()
     }
 
     /// Whether the caller has cancelled or the time is up.
     pub fn interrupted(&self) -> bool {
         if self.options.cancel.as_ref().is_some_and(|cancel| cancel.is_cancelled()) {
-            self.ending.set(Some(Ending::Cancelled));
+            self.ending.get_or_init(|| Ending::Cancelled);
         } else if self.options.time_limit.is_some_and(|limit| self.elapsed() >= limit) {
-            self.ending.set(Some(Ending::TimeLimit));
+            self.ending.get_or_init(|| Ending::TimeLimit);
         }
         self.ending().is_some()
     }
 
     /// Hears of the best tour so far and the share of work done, and says whether the search should return.
     pub fn should_stop(&self, circuit: &Circuit, length: Length, work_done: f64) -> bool {
-        if self.options.progress.is_some() && self.elapsed() >= self.next_progress.get() {
+        if self.options.progress.is_some() && self.elapsed().as_millis() as u64 >= self.next_progress.load(Relaxed) {
             self.report(circuit.user_length(length), work_done);
         }
         if length <= circuit.length_floor() {
             return true;
         }
         if self.options.stop_at.is_some_and(|target| length <= circuit.length_within(target)) {
-            self.ending.set(Some(Ending::TargetReached));
+            self.ending.get_or_init(|| Ending::TargetReached);
         }
         self.interrupted()
     }
@@ -58,6 +60,6 @@ impl<'a> Watch<'a> {
         let elapsed = self.elapsed();
         let time_used = self.options.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
         progress(&Progress { length, fraction: work_done.max(time_used).min(1.0), elapsed });
-        self.next_progress.set(self.elapsed() + PROGRESS_INTERVAL);
+        self.next_progress.store((self.elapsed() + PROGRESS_INTERVAL).as_millis() as u64, Relaxed);
     }
 }

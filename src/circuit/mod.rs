@@ -6,6 +6,7 @@
 //!   edge joins (Jonker and Volgenant 1983).
 //! - Required legs, and those between the depot and a fixed start or end, are fixed edges.
 
+mod assignment;
 mod cache;
 mod edges;
 mod globe;
@@ -15,13 +16,15 @@ mod required;
 mod scale;
 mod sites;
 
+use assignment::Assignment;
 pub(crate) use edges::Edge;
 use legs::Legs;
 use plane::Plane;
 use scale::{Scale, TOO_COARSE};
 pub(crate) use sites::Sites;
 
-use crate::problem::Costs;
+use crate::error::try_with_capacity;
+use crate::problem::{Costs, Located, Rule};
 use crate::{Problem, Result};
 
 /// The cost of an edge, or the gain of a move.
@@ -31,6 +34,12 @@ pub(crate) type Length = i128;
 
 /// What a forbidden leg costs the search: more than the whole of a good tour.
 pub(crate) const FORBIDDEN: Cost = 1 << 46;
+
+/// A solve's peak memory, rounded up. It is asked for first, because a later failure would abort the host.
+const PEAK_BYTES_PER_STOP: usize = 500;
+
+/// The assignment problem takes up to cubic time, which outgrows the search's beyond this.
+const MOST_SITES_PRICED: u32 = 2000;
 
 pub(crate) struct Circuit<'a> {
     pub problem: &'a Problem,
@@ -44,6 +53,7 @@ pub(crate) struct Circuit<'a> {
     plane: Plane,
     legs: Legs<'a>,
     scale: Scale,
+    assignment: Assignment,
     /// What stops and the legs within sites add to every route.
     constant: f64,
 }
@@ -51,6 +61,7 @@ pub(crate) struct Circuit<'a> {
 impl<'a> Circuit<'a> {
     /// Fails if the required legs contradict each other or the route's shape.
     pub fn new(problem: &'a Problem, merge_repeats: bool) -> Result<Self> {
+        std::hint::black_box(try_with_capacity::<[u8; PEAK_BYTES_PER_STOP]>(problem.len())?);
         let sites = Sites::new(problem, merge_repeats);
         let depot = problem.is_open().then_some(sites.count());
         let required = required::required_pairs(problem, &sites, depot)?;
@@ -68,6 +79,7 @@ impl<'a> Circuit<'a> {
             exit_offset,
             plane,
             scale,
+            assignment: Assignment::default(),
             constant,
         })
     }
@@ -117,10 +129,31 @@ impl<'a> Circuit<'a> {
 
     /// The cost of going from one site to another.
     pub fn leg(&self, from: u32, to: u32) -> Cost {
-        if from == to || Some(from.max(to)) == self.depot {
+        if from == to {
             return 0;
         }
-        self.plane.cost(from, to).unwrap_or_else(|| self.scale.cost((self.legs)(from, to)))
+        let cost = match self.plane.cost(from, to) {
+            Some(cost) => return cost,
+            None if Some(from.max(to)) == self.depot => 0,
+            None => self.scale.cost((self.legs)(from, to)),
+        };
+        if cost == FORBIDDEN { cost } else { (cost - self.assignment.price(from, to)).min(FORBIDDEN) }
+    }
+
+    /// Takes the assignment problem's prices off a one-way matrix, so that its cheap legs are the useful ones.
+    pub fn apply_prices(&mut self, interrupted: impl Fn() -> bool) {
+        let count = self.site_count();
+        if self.is_one_way() && matches!(self.problem.costs, Costs::Matrix(_)) && count <= MOST_SITES_PRICED {
+            let cost = |from, to| if from == to { FORBIDDEN } else { self.leg(from, to) };
+            let costs: Vec<Cost> = (0..count).flat_map(|from| (0..count).map(move |to| cost(from, to))).collect();
+            let allowed = |assignment: &Assignment| assignment.bound < Length::from(FORBIDDEN);
+            self.assignment = Assignment::solve(&costs, interrupted).filter(allowed).unwrap_or_default();
+        }
+    }
+
+    /// The edges of the assignment that gave the prices, if any. They form loops, and are the cheapest that do.
+    pub fn assigned_edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.assignment.legs.iter().map(|&leg| self.nodes_of(leg))
     }
 
     /// The sites in the order that a tour of nodes visits them.
@@ -158,9 +191,15 @@ impl<'a> Circuit<'a> {
         tour[usize::from(self.depot.is_some())..].iter().flat_map(|&site| self.sites.stops_at(site)).copied().collect()
     }
 
-    /// The cost of a closed tour of sites.
+    /// The cost of a tour of nodes.
     pub fn length(&self, tour: &[u32]) -> Length {
-        cycle(tour).map(|[from, to]| Length::from(self.leg(from, to))).sum()
+        cycle(tour).map(|[a, b]| Length::from(self.cost(a, b))).sum()
+    }
+
+    /// Whether the shortest tour of sites is the shortest route. Under rounded costs, a second visit to a point can pay.
+    pub fn loses_nothing(&self) -> bool {
+        let rounded = matches!(self.problem.costs, Costs::Located(Located { rule: Rule::Tsplib(_), .. }));
+        !rounded || self.sites.count() as usize == self.problem.len()
     }
 
     /// A tour's length in the user's units, infinite if it may use a forbidden leg.
@@ -168,26 +207,28 @@ impl<'a> Circuit<'a> {
         if length >= Length::from(FORBIDDEN) && self.problem.has_forbidden_legs() {
             return f64::INFINITY;
         }
-        length as f64 / self.scale.factor + self.user_floor()
+        (length + self.assignment.bound) as f64 / self.scale.factor + self.user_floor()
     }
 
     /// The longest tour that is, to within rounding, no longer than `user_length`.
     pub fn length_within(&self, user_length: f64) -> Length {
         let rounding = if self.scale.factor == 1.0 { 0.0 } else { f64::from(self.site_count()) / 2.0 };
         let length = ((user_length - self.user_floor()) * self.scale.factor + rounding).floor() as Length;
+        let length = length.saturating_sub(self.assignment.bound);
         if self.problem.has_forbidden_legs() { length.min(Length::from(FORBIDDEN) - 1) } else { length }
     }
 
     /// The length at or below which the search should hand back its tour: no tour is shorter, or it needs a finer scale.
     pub fn length_floor(&self) -> Length {
-        if matches!(self.problem.costs, Costs::Matrix(_)) { TOO_COARSE } else { 0 }
+        if matches!(self.problem.costs, Costs::Matrix(_)) { (TOO_COARSE - self.assignment.bound).max(0) } else { 0 }
     }
 
-    /// Takes the scale from `tour` if it is so much shorter than expected that precision is lost, and says if it did.
+    /// Takes the scale from a tour of sites if it is so much shorter than expected that precision is lost, and says if it did.
     ///
     /// That happens when a matrix marks missing legs with a huge cost.
     pub fn refine_scale(&mut self, tour: &[u32]) -> bool {
-        if self.length_floor() == 0 || self.length(tour) > self.length_floor() {
+        let length = || cycle(tour).map(|[from, to]| Length::from(self.leg(from, to))).sum::<Length>();
+        if !matches!(self.problem.costs, Costs::Matrix(_)) || length() + self.assignment.bound > TOO_COARSE {
             return false;
         }
         let legs = cycle(tour).filter(|&[from, to]| from != to && Some(from.max(to)) != self.depot);
@@ -195,7 +236,7 @@ impl<'a> Circuit<'a> {
         let finer = Scale::new(self.scale.floor, bound);
         let refined = bound > 0.0 && finer.factor > self.scale.factor;
         if refined {
-            self.scale = finer;
+            (self.scale, self.assignment) = (finer, Assignment::default());
         }
         refined
     }

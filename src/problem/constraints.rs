@@ -14,10 +14,6 @@ pub(crate) struct Constraints {
 }
 
 impl Constraints {
-    pub fn forbid(&mut self, leg: [u32; 2]) {
-        self.forbidden.insert(leg);
-    }
-
     pub fn forbids(&self, leg: [u32; 2]) -> bool {
         !self.forbidden.is_empty() && self.forbidden.contains(&leg)
     }
@@ -25,6 +21,15 @@ impl Constraints {
     /// The required legs and edges together.
     pub fn required(&self) -> impl Iterator<Item = [u32; 2]> {
         self.required_legs.iter().chain(&self.required_edges).copied()
+    }
+
+    /// Whether a route with these legs has every required one.
+    pub fn are_met_by(&self, legs: impl Iterator<Item = [u32; 2]>) -> bool {
+        let edge = |[from, to]: [u32; 2]| [from.min(to), from.max(to)];
+        let met = |leg| {
+            usize::from(self.required_legs.contains(&leg)) + usize::from(self.required_edges.contains(&edge(leg)))
+        };
+        legs.map(met).sum::<usize>() >= self.required().count()
     }
 
     pub fn is_symmetric(&self) -> bool {

@@ -138,7 +138,7 @@ impl Problem {
     /// Forbids going straight from `from` to `to`. The leg back stays as it is.
     pub fn forbid_leg(&mut self, from: usize, to: usize) -> Result<()> {
         let leg = self.existing_leg(from, to, "forbid a leg at")?;
-        self.constraints.forbid(leg);
+        self.constraints.forbidden.insert(leg);
         Ok(())
     }
 
@@ -237,6 +237,23 @@ impl Problem {
     pub(crate) fn legs_of<'a>(&self, order: &'a [u32]) -> impl Iterator<Item = [u32; 2]> + use<'a> {
         let back = (!self.is_open()).then(|| [order[order.len() - 1], order[0]]);
         order.array_windows().copied().chain(back)
+    }
+
+    /// `order` and its length, or the initial order if that is a valid route and shorter.
+    ///
+    /// The search never lengthens a tour in its own rounded costs. This keeps the promise in the user's.
+    pub(crate) fn no_worse_than_given(&self, order: Vec<u32>) -> Result<(Vec<u32>, f64)> {
+        let found = self.length(&order)?;
+        let Some(mut given) = self.initial_order.clone() else { return Ok((order, found)) };
+        if !self.is_open() {
+            let first = given.iter().position(|&stop| stop == order[0]).unwrap_or_default();
+            given.rotate_left(first);
+        }
+        let ends = [(self.start(), given[0]), (self.end(), given[given.len() - 1])];
+        let valid = ends.iter().all(|&(fixed, stop)| fixed.is_none_or(|fixed| fixed == stop as usize))
+            && self.constraints.are_met_by(self.legs_of(&given));
+        let length = self.length(&given)?;
+        Ok(if valid && length < found { (given, length) } else { (order, found) })
     }
 
     /// The part of every route's length that does not depend on the order.

@@ -50,9 +50,10 @@ struct Step {
     onwards: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct LinKernighan<'a> {
-    circuit: &'a Circuit<'a>,
-    candidates: &'a Candidates,
+    pub circuit: &'a Circuit<'a>,
+    pub candidates: &'a Candidates,
     pub tour: Tour,
     pub queue: Queue,
     pub reach: Reach,
@@ -74,13 +75,13 @@ pub(super) struct LinKernighan<'a> {
 }
 
 impl<'a> LinKernighan<'a> {
-    pub fn new(circuit: &'a Circuit<'a>, candidates: &'a Candidates, tour: Tour, reach: Reach) -> Self {
+    pub fn new(circuit: &'a Circuit<'a>, candidates: &'a Candidates, tour: Tour) -> Self {
         Self {
             queue: Queue::new(tour.len()),
             circuit,
             candidates,
             tour,
-            reach,
+            reach: Reach { first_steps: super::tune(0), later_steps: super::tune(1), rounds: super::tune(2) },
             work: 0,
             anchor: 0,
             backwards: 0,
@@ -92,6 +93,16 @@ impl<'a> LinKernighan<'a> {
             best_gain: 0,
             round_start: 0,
         }
+    }
+
+    /// Makes moves anywhere until none is found, or until `stop` says so of the tour's length.
+    pub fn descend(&mut self, stop: impl Fn(Length) -> bool) {
+        (0..self.tour.len() as u32).for_each(|node| self.queue.push(node));
+        while let Some(node) = self.queue.pop().filter(|_| !stop(self.tour.length())) {
+            self.improve_at(node);
+            self.tour.keep_unless_longer();
+        }
+        self.queue.clear();
     }
 
     /// Makes a gaining move that cuts an edge of `anchor`, if one is found, and queues the nodes it touches.

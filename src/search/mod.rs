@@ -1,6 +1,9 @@
 //! Chained Lin-Kernighan on a [`Circuit`].
 
 mod candidates;
+mod chained;
+mod crew;
+mod eax;
 mod greedy;
 mod kick;
 mod lin_kernighan;
@@ -8,19 +11,19 @@ mod queue;
 mod tour;
 
 pub(crate) use candidates::Candidates;
+use crew::Crew;
 pub(crate) use greedy::greedy;
-use kick::DoubleBridge;
-use lin_kernighan::{LinKernighan, Reach};
-use rand::{RngExt, SeedableRng};
+use lin_kernighan::LinKernighan;
+use rand::SeedableRng;
 use tour::Tour;
 
-use crate::circuit::Circuit;
+use crate::circuit::{Circuit, Length};
 use crate::watch::Watch;
-use crate::{Options, Rng};
+use crate::{Options, Result, Rng};
 
 pub(crate) fn tune(index: usize) -> usize {
     static T: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-        let mut t = vec![3, 2, 5, 50, 8, 5, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let mut t = vec![3, 2, 5, 50, 7, 5, 1, 500, 30, 2, 6, 10, 16, 0, 100, 3, 2, 1, 10, 0];
         for pair in std::env::var("T").unwrap_or_default().split(',').filter(|p| !p.is_empty()) {
             let (i, v) = pair.split_once('=').unwrap();
             t[i.parse::<usize>().unwrap()] = v.parse().unwrap();
@@ -30,6 +33,18 @@ pub(crate) fn tune(index: usize) -> usize {
     T[index]
 }
 
+/// One run of the search, through its stages.
+struct Search<'a> {
+    circuit: &'a Circuit<'a>,
+    candidates: &'a Candidates,
+    watch: &'a Watch<'a>,
+    crew: Crew<'a>,
+    rng: Rng,
+    /// Roughly, the steps of moves looked at: a measure of time that is the same on every machine.
+    work: u64,
+    most_work: f64,
+}
+
 /// Shortens a tour of nodes until the effort is spent or `watch` says to stop.
 pub(crate) fn improve(
     circuit: &Circuit,
@@ -37,43 +52,28 @@ pub(crate) fn improve(
     order: Vec<u32>,
     options: &Options,
     watch: &Watch,
-) -> Vec<u32> {
+) -> Result<Vec<u32>> {
     let count = order.len();
-    let reach = Reach { first_steps: tune(0), later_steps: tune(1), rounds: tune(2) };
-    let mut search = LinKernighan::new(circuit, candidates, Tour::new(circuit, order), reach);
-    let mut rng = Rng::seed_from_u64(options.seed);
-    let kicks = options
-        .effort
-        .or(options.time_limit.is_none().then_some(1.0))
-        .map_or(f64::INFINITY, |effort| effort * count as f64 * 2.0);
-    (0..count as u32).for_each(|node| search.queue.push(node));
-    while let Some(node) = search.queue.pop() {
-        if search.improve_at(node) {
-            search.tour.commit();
-            if watch.should_stop(circuit, search.tour.length(), 0.0) {
-                return search.tour.order();
-            }
-        }
+    let effort = options.effort.unwrap_or(if options.time_limit.is_some() { f64::INFINITY } else { 1.0 });
+    let most_work = effort * count as f64 * 2000.0;
+    let mut moves = LinKernighan::new(circuit, candidates, Tour::new(circuit, order));
+    moves.descend(|length| watch.should_stop(circuit, length, 0.0));
+    Crew::hire(options.threads, |crew| {
+        let mut search =
+            Search { circuit, candidates, watch, crew, rng: Rng::seed_from_u64(options.seed), work: 0, most_work };
+        let tour = search.chain(moves, (count * tune(7)) as u64).tour;
+        if search.is_over(tour.length()) { tour.order() } else { search.evolve(&tour) }
+    })
+}
+
+impl Search<'_> {
+    /// Whether to hand back the best tour, which is `length` long.
+    fn is_over(&self, length: Length) -> bool {
+        self.watch.should_stop(self.circuit, length, self.work as f64 / self.most_work)
+            || self.work as f64 >= self.most_work
     }
-    let mut kicked = 0.0;
-    while kicked < kicks && !watch.should_stop(circuit, search.tour.length(), kicked / kicks) {
-        kicked += 1.0;
-        let Some(kick) = DoubleBridge::near(rng.random_range(0..count as u32), &search.tour, candidates, &mut rng)
-        else {
-            continue;
-        };
-        kick.exchanges().into_iter().for_each(|exchange| search.tour.exchange(circuit, exchange));
-        kick.nodes().iter().for_each(|&node| search.queue.push(node));
-        while let Some(node) = search.queue.pop() {
-            if search.improve_at(node) && tune(6) == 1 && search.tour.length() == search.tour.committed_length() {
-                search.queue.clear();
-            }
-        }
-        if search.tour.length() <= search.tour.committed_length() {
-            search.tour.commit()
-        } else {
-            search.tour.roll_back()
-        }
+
+    fn forked_rngs(&mut self, count: usize) -> Vec<Rng> {
+        (0..count).map(|_| Rng::from_rng(&mut self.rng)).collect()
     }
-    search.tour.order()
 }

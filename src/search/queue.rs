@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 /// First in, first out, with each node in it at most once.
+#[derive(Clone)]
 pub(super) struct Queue {
     nodes: VecDeque<u32>,
     queued: Vec<bool>,

@@ -65,7 +65,7 @@ impl Tour {
         }
         circuit.fixed_edges().for_each(|edge| tour.set_cost(edge, UNCUTTABLE));
         tour.lay_out(order);
-        tour.commit();
+        tour.committed_length = tour.length;
         tour
     }
 
@@ -131,17 +131,37 @@ impl Tour {
         }
     }
 
-    /// Makes the present tour the one that [`roll_back`](Self::roll_back) returns to.
-    pub fn commit(&mut self) {
-        self.journal.clear();
-        self.committed_length = self.length;
-    }
-
+    /// The length when the tour was last kept or rolled back.
     pub fn committed_length(&self) -> Length {
         self.committed_length
     }
 
-    pub fn roll_back(&mut self) {
+    /// The exchanges since then.
+    pub fn uncommitted(&self) -> impl Iterator<Item = Exchange> {
+        self.journal.iter().map(|&([a, c, b, d], _)| [a, b, c, d])
+    }
+
+    /// Commits the exchanges since the last call, or undoes them if they made the tour longer.
+    pub fn keep_unless_longer(&mut self) {
+        if self.length > self.committed_length {
+            self.roll_back();
+        }
+        self.journal.clear();
+        self.committed_length = self.length;
+    }
+
+    /// Makes exchanges that gained on a similar tour, if all of them still fit this one.
+    pub fn replay(&mut self, circuit: &Circuit, exchanges: &[Exchange]) {
+        for &[a, b, c, d] in exchanges {
+            if [self.next(a), self.next(c)] != [b, d] && [self.next(b), self.next(d)] != [a, c] {
+                return self.roll_back();
+            }
+            self.exchange(circuit, [a, b, c, d]);
+        }
+        self.keep_unless_longer();
+    }
+
+    fn roll_back(&mut self) {
         while let Some((exchange, costs)) = self.journal.pop() {
             self.relink(exchange, costs);
         }

@@ -1,0 +1,71 @@
+//! What the search starts from: a first tour and ranked candidates, out of geometry or the GCN's heat map.
+
+use crate::circuit::{Circuit, Cost, Edge, FORBIDDEN, cycle};
+use crate::neural::{Ends, HeatMap, beam_search, default_width};
+use crate::search::{Candidates, greedy, tune};
+use crate::watch::Watch;
+use crate::{Options, Result, one_tree};
+
+pub(crate) struct Guide<'a> {
+    circuit: &'a Circuit<'a>,
+    heat: Option<&'a HeatMap>,
+    /// The cheapest first, or with a heat map the most probable.
+    edges: Vec<Edge>,
+}
+
+impl<'a> Guide<'a> {
+    pub fn new(circuit: &'a Circuit<'a>, heat: Option<&'a HeatMap>) -> Self {
+        let edges = match heat {
+            None => circuit.near_edges(0..circuit.node_count() as u32, 0),
+            Some(heat) => {
+                let edges = heat_edges(circuit, heat).into_iter().flat_map(|(sites, _)| circuit.edges_between(sites));
+                edges.filter(|edge| edge.cost < FORBIDDEN).collect()
+            }
+        };
+        Self { circuit, heat, edges }
+    }
+
+    /// A tour of nodes: the beam's or the greedy one, unless the `given` tour of sites is shorter.
+    pub fn construct(&self, given: Option<Vec<u32>>, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
+        let circuit = self.circuit;
+        // The search repairs a greedy tour sooner than a beam finds a good one, so a beam runs only on request.
+        let width = options.width.or((!options.improve).then(|| default_width(circuit.sites.count() as usize)));
+        let beam = self.heat.zip(width).map(|(heat, width)| self.beam(heat, width, options, watch)).transpose()?;
+        // A proposal goes through the greedy construction too, which bends it to the fixed edges.
+        let complete = |proposal: Option<Vec<u32>>| {
+            let proposed = proposal.iter().flat_map(|tour| cycle(tour)).map(|leg| circuit.nodes_of(leg));
+            greedy(circuit, proposed.chain(circuit.assigned_edges()).chain(self.edges.iter().map(|edge| edge.nodes)))
+        };
+        let (built, given) = (complete(beam), given.map(|given| complete(Some(given))));
+        Ok(given.filter(|given| circuit.length(given) <= circuit.length(&built)).unwrap_or(built))
+    }
+
+    pub fn candidates(self) -> Candidates {
+        let circuit = self.circuit;
+        if self.heat.is_some() {
+            return Candidates::best_ranked(circuit, tune(5), self.edges.into_iter().zip(0..));
+        }
+        let alpha: Vec<Cost> = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &self.edges);
+        Candidates::best_ranked(circuit, tune(4), self.edges.into_iter().zip(alpha))
+    }
+
+    /// A closed tour of sites.
+    fn beam(&self, heat: &HeatMap, width: usize, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
+        let Circuit { problem, sites, depot, .. } = self.circuit;
+        let [start, end] = [problem.start(), problem.end()].map(|stop| stop.map(|stop| sites.site(stop)));
+        let ends = if depot.is_some() { Ends::Open { start, end } } else { Ends::Closed };
+        let cost = |from, to| self.circuit.leg(from, to);
+        let mut tour = beam_search(heat, &sites.plane, &cost, ends, width, options.beam_pick, &|| watch.interrupted())?;
+        tour.extend(depot);
+        Ok(tour)
+    }
+}
+
+/// The pairs of sites in a heat map, each once, the most probable first.
+pub(crate) fn heat_edges(circuit: &Circuit, heat: &HeatMap) -> Vec<([u32; 2], f32)> {
+    let edges_at = |a| heat.edges(a).map(move |(b, probability)| ([a.min(b), a.max(b)], probability));
+    let mut edges: Vec<_> = (0..circuit.sites.count()).flat_map(edges_at).collect();
+    edges.sort_unstable_by_key(|&(sites, probability)| (!probability.to_bits(), sites));
+    edges.dedup();
+    edges
+}

@@ -1,0 +1,60 @@
+//! Chained Lin-Kernighan (Applegate, Cook and Rohe 2003): kick the tour, repair it, and keep it if it is no longer.
+
+use rand::RngExt;
+
+use super::kick::DoubleBridge;
+use super::lin_kernighan::LinKernighan;
+use super::tour::Exchange;
+use super::{Search, tune};
+use crate::Rng;
+
+/// With threads, each makes one kick for this many nodes between meetings. Fewer meetings mean more clashes.
+const NODES_PER_KICK: usize = 200;
+/// Each thread keeps a tour and replays the others' gains, so more than this add little.
+const MOST_KICKERS: usize = 8;
+
+impl<'a> Search<'a> {
+    /// Kicks until the search is over or has done `work`.
+    pub(super) fn chain(&mut self, search: LinKernighan<'a>, work: u64) -> LinKernighan<'a> {
+        let (count, watch) = (search.tour.len(), self.watch);
+        let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(5 * NODES_PER_KICK));
+        let kicks = if size == 1 { 1 } else { count / NODES_PER_KICK };
+        let mut kickers: Vec<_> = std::iter::repeat_n(search, size).zip(self.forked_rngs(size)).collect();
+        let crew = if size == 1 { super::Crew::ALONE } else { self.crew };
+        while self.work < work && !self.is_over(kickers[0].0.tour.length()) {
+            let gains = crew.each(&mut kickers, |worker, (search, rng)| {
+                let mut gains = Vec::new();
+                for _ in (0..kicks).take_while(|_| size == 1 || !watch.interrupted()) {
+                    search.kick(rng);
+                    if worker > 0 && search.tour.length() < search.tour.committed_length() {
+                        gains.push(search.tour.uncommitted().collect::<Vec<Exchange>>());
+                    }
+                    search.tour.keep_unless_longer();
+                }
+                gains
+            });
+            self.work += kickers.iter_mut().map(|(search, _)| std::mem::take(&mut search.work)).sum::<u64>();
+            let ((leader, _), others) = kickers.split_first_mut().expect("there is a kicker");
+            gains.iter().flatten().for_each(|exchanges| leader.tour.replay(self.circuit, exchanges));
+            others.iter_mut().for_each(|(search, _)| search.tour.clone_from(&leader.tour));
+        }
+        kickers.swap_remove(0).0
+    }
+}
+
+impl LinKernighan<'_> {
+    /// Kicks the tour at a random node and repairs it, without committing.
+    fn kick(&mut self, rng: &mut Rng) {
+        self.work += tune(3) as u64;
+        let node = rng.random_range(0..self.tour.len() as u32);
+        let Some(kick) = DoubleBridge::near(node, &self.tour, self.candidates, rng) else { return };
+        kick.exchanges().into_iter().for_each(|exchange| self.tour.exchange(self.circuit, exchange));
+        kick.nodes().iter().for_each(|&node| self.queue.push(node));
+        while let Some(node) = self.queue.pop() {
+            // Most repairs just undo the kick, and then there is nothing more to find.
+            if self.improve_at(node) && self.tour.length() == self.tour.committed_length() {
+                self.queue.clear();
+            }
+        }
+    }
+}

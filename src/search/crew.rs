@@ -1,0 +1,37 @@
+//! The threads of one solve.
+
+use rayon::prelude::*;
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, ErrorKind, Result};
+
+/// Runs jobs side by side. A crew of one is the calling thread.
+#[derive(Clone, Copy)]
+pub(super) struct Crew<'a>(Option<&'a ThreadPool>);
+
+impl Crew<'_> {
+    pub const ALONE: Self = Self(None);
+
+    /// Calls `task` with a crew of `size` threads, which have all ended when this returns.
+    pub fn hire<R>(size: usize, task: impl FnOnce(Crew) -> R) -> Result<R> {
+        if size == 1 {
+            return Ok(task(Self::ALONE));
+        }
+        let pool =
+            ThreadPoolBuilder::new().num_threads(size).build_scoped(ThreadBuilder::run, |pool| task(Crew(Some(pool))));
+        pool.map_err(|cause| Error::new(ErrorKind::Runtime, format!("could not start {size} threads: {cause}")))
+    }
+
+    pub fn size(self) -> usize {
+        self.0.map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// The results of `job` on each of `states` and its index, in that order whichever finishes first.
+    pub fn each<S: Send, R: Send>(self, states: &mut [S], job: impl Fn(usize, &mut S) -> R + Sync) -> Vec<R> {
+        let job = |(index, state)| job(index, state);
+        match self.0 {
+            None => states.iter_mut().enumerate().map(job).collect(),
+            Some(pool) => pool.install(|| states.par_iter_mut().enumerate().map(job).collect()),
+        }
+    }
+}
