@@ -159,6 +159,14 @@ impl Input {
         Route { stops, closed: !self.problem.is_open(), on_earth: !places.is_empty(), heights }
     }
 
+    /// A refusal of the solver, with stops as the user knows them.
+    pub fn explain(&self, error: &tourloom::Error) -> anyhow::Error {
+        match self.flight() {
+            Some(flight) => anyhow!(error.describe(|block| flight.block_name(block))),
+            None => numbered_from_one(error),
+        }
+    }
+
     /// What the user should know of the route `order`.
     pub fn notes_on(&self, order: &[u32]) -> impl Iterator<Item = String> {
         self.notes.iter().cloned().chain(self.flight().into_iter().flat_map(|flight| flight.cautions(order)))

@@ -53,7 +53,7 @@ impl Bar {
 }
 
 fn create(problems: usize, began: Instant) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {elapsed}  {msg}  (Ctrl-C keeps it)");
+    let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {elapsed}  {msg}  (Ctrl-C ends early)");
     ProgressBar::new(problems as u64 * STEPS)
         .with_style(style.expect("the template is valid"))
         .with_elapsed(began.elapsed())

@@ -10,7 +10,7 @@ use crate::args::SolveArgs;
 use crate::destination::Destination;
 use crate::export::Export;
 use crate::files::{self, Text};
-use crate::input::{Input, numbered_from_one};
+use crate::input::Input;
 use crate::progress::Bar;
 use crate::{constrain, interrupt, plot, report};
 
@@ -40,7 +40,7 @@ pub fn run(args: &SolveArgs) -> Result<()> {
     if let Some(picture) = picture {
         let (input, solution) = (&inputs[0], &solutions[0]);
         let heat = (solution.method == Method::Gcn).then(|| solver.heat_map(&input.problem, &options));
-        let heat = heat.transpose().map_err(|error| numbered_from_one(&error))?;
+        let heat = heat.transpose().map_err(|error| input.explain(&error))?;
         picture.write(plot::svg(&args.file, input, solution, heat.as_deref()).as_bytes())?;
     }
     export.map_or(Ok(()), |export| export.write(&text, &inputs, &solutions))
@@ -55,8 +55,8 @@ fn solve_each(solver: &Solver, inputs: &[Input], options: &Options, args: &Solve
         let progress = if shares_terminal { None } else { bar.callback(index, input.unit) };
         let solution = solver.solve(&input.problem, &Options { progress, ..options.clone() });
         let solution = solution.map_err(|error| match inputs.len() {
-            1 => numbered_from_one(&error),
-            _ => numbered_from_one(&error).context(format!("problem {}", index + 1)),
+            1 => input.explain(&error),
+            _ => input.explain(&error).context(format!("problem {}", index + 1)),
         })?;
         let solution = constrain::prefer_given(input, args, solution);
         let unread = args.json && !bar.suspend(|| print(&report::json(input, &solution)))?;

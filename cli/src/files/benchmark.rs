@@ -55,5 +55,5 @@ pub fn write_lines(text: &Text, solutions: &[Solution]) -> String {
 }
 
 fn instances(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !line.trim().is_empty())
+    text.split(['\r', '\n']).filter(|line| !line.trim().is_empty())
 }

@@ -42,6 +42,10 @@ impl Flight {
         self.mission.entry_name(self.mission.entry_of(item))
     }
 
+    pub fn block_name(&self, block: usize) -> String {
+        if block == 0 { "home".to_owned() } else { self.name(self.blocks.list[block].items.start) }
+    }
+
     fn explain_blocks(&self, notes: &mut Vec<String>) {
         let items = &self.mission.items;
         if self.track.home.is_none() && self.track.points.iter().any(Option::is_some) {
@@ -120,7 +124,7 @@ impl Flight {
             }
         }
         if let Some(to) = (1..count).find(|&to| !is_clear(to - 1, to)) {
-            let name = self.name(self.blocks.list[to].items.start);
+            let name = self.block_name(to);
             notes.push(format!("as given, the leg to {name} touches or breaks the fence; no new leg does"));
         }
         Ok(())
@@ -218,14 +222,15 @@ impl Flight {
             return Vec::new();
         }
         let mut notes = vec!["the new legs are straight lines: check them for terrain and obstacles".to_owned()];
-        let (count, first_of) = (order.len(), |block: u32| self.blocks.list[block as usize].items.start);
-        if order[count - 1] as usize != count - 1 {
-            let name = self.name(first_of(order[count - 1]));
+        let count = order.len();
+        let [approach, last] = [order[count - 2], order[count - 1]].map(|block| block as usize);
+        if last != count - 1 {
+            let name = self.block_name(last);
             notes.push(format!("the mission has no landing or return, and now ends at {name}; --end chooses the end"));
         }
-        let glides = self.mission.fixed_wing.is_none() && self.roles[first_of(order[count - 1])] == Role::Land;
-        if glides && order[count - 2] as usize != count - 2 {
-            let name = self.name(first_of(order[count - 2]));
+        let glides = self.mission.fixed_wing.is_none() && self.roles[self.blocks.list[last].items.start] == Role::Land;
+        if glides && approach != count - 2 {
+            let name = self.block_name(approach);
             notes.push(format!("the landing is now approached from {name}; DO_LAND_START keeps a plane's approach"));
         }
         // A shutter or a release is left the same way after each waypoint. A sprayer's valve is not.

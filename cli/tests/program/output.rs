@@ -93,6 +93,16 @@ fn an_existing_file_survives_a_failure_and_keeps_its_link_and_permissions() {
 }
 
 #[test]
+fn the_gcn_puts_its_heat_map_beside_the_tour() {
+    let folder = Folder::with("a.csv", scatter(60));
+    let solved = folder.solve("a.csv --method gcn --no-improve --width 8 --most-probable --device cpu --plot a.svg");
+    assert_eq!([&solved.json["method"], &solved.json["device"]], ["gcn", "cpu"]);
+    assert!(folder.read("a.svg").matches("stroke-opacity").count() >= 60);
+    folder.refuses("a.csv --method gcn --runtime none.so", &["none.so"]);
+    folder.refuses("a.csv --model a.csv", &["model"]);
+}
+
+#[test]
 fn a_plot_names_the_stops_and_has_north_up() {
     let folder = Folder::with("a.csv", PLACES);
     folder.solve("a.csv --start 1 --end 2 --method classic --plot a.svg");

@@ -66,6 +66,7 @@ fn doubtful_tables_are_refused_with_their_line() {
     refused("lat,latitude,lon\n1,2,3\n", "", &["line 1", "same"]);
     refused("x;y\n0,5;1.5\n", "", &["line 2", "decimal mark"]);
     refused("0,1\n1,0\n", "", &["header", "--matrix"]);
+    refused("name,x,y\nA,1,2\nB,3,4\nTotal,4,6\n", "", &["line 4", "sum"]);
     refused("x,y\n", "", &["no stops"]);
     refused("x\ty\n0\t0\n1,500\t0\n", "", &["line 3", "--decimal"]);
     assert_eq!(length("x\ty\n0\t0\n1,500\t0\n", "--decimal point"), 3000.0);
@@ -95,7 +96,7 @@ fn a_matrix_may_have_labels() {
         ",7,9\n9,,7\n7.5,9,\n",
         "-,7,inf\n,-,7\n7.5,,-\n",
         "Minutes;;;\n;;;\n0;7;9;\n9;0;7;\n7,5;9;0;\n",
-        ",A,B,C\nA,0,7,9\nB,9,0,7\nC,7.5,9,0\n",
+        ",a,b,c\nA,0,7,9\nB,9,0,7\nC,7.5,9,0\n",
         ",0,1,2\n0,0,7,9\n1,9,0,7\n2,7.5,9,0\n",
         "from,15,31,12\n15,0,7,9\n31,9,0,7\n12,7.5,9,0\n",
         "A,B,C\n0,7,9\n9,0,7\n7.5,9,0\n",

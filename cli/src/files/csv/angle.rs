@@ -32,14 +32,18 @@ pub fn read(cell: &str, axis: Axis) -> Result<f64, String> {
     degrees.ok_or_else(|| refuse("is not an angle such as 47.3978, 47°23'52\"N, N47 23.868 or 472352N"))
 }
 
-/// Degrees, with minutes and seconds set off by marks or, if `packed`, perhaps by their place alone.
-fn unsigned(text: &str, packed: bool) -> Option<f64> {
+/// Degrees, with minutes and seconds set off by marks or, if `lettered`, perhaps by their place alone.
+fn unsigned(text: &str, lettered: bool) -> Option<f64> {
     let mut parts: Vec<&str> = text.split(|letter| MARKS.contains(letter)).filter(|part| !part.is_empty()).collect();
+    // A dash sets minutes off only beside a hemisphere's letter. Elsewhere it may be a sign, or a range.
+    if text.ends_with('-') || !lettered && text.contains('-') {
+        return None;
+    }
     let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     if !text.starts_with(|letter: char| letter.is_ascii_digit()) || !parts.iter().all(is_number) {
         return None;
     }
-    if let ([only], true) = (&parts[..], packed) {
+    if let ([only], true) = (&parts[..], lettered) {
         parts = match only.find('.').unwrap_or(only.len()) {
             digits @ (4 | 5) => vec![&only[..digits - 2], &only[digits - 2..]],
             digits @ (6 | 7) => vec![&only[..digits - 4], &only[digits - 4..digits - 2], &only[digits - 2..]],
@@ -72,7 +76,9 @@ mod tests {
 
     #[test]
     fn doubtful_angles_are_refused() {
-        for cell in ["", "N", "-47.5S", "S-47.5", "N47S", "47 75", "47.5 30", "47.397.742", "1 2 3 4", "north"] {
+        for cell in
+            ["", "N", "-47.5S", "S-47.5", "N47S", "47 75", "47.5 30", "47.397.742", "1 2 3 4", "north", "0.5-", "47-48"]
+        {
             assert!(read(cell, LATITUDE).is_err(), "{cell}");
         }
         assert!(read("8°32'E", LATITUDE).unwrap_err().contains("swapped"));

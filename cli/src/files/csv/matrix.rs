@@ -88,36 +88,59 @@ fn are_labels(cells: &[&str]) -> bool {
     }
 }
 
+/// Whether labels head the columns, and whether they head the rows.
+///
+/// `top` and `side` are the first row and column, and `corner` the first two cells of the first two rows. `wide` is
+/// whether the rows have a cell to spare.
+fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) -> Result<(bool, bool), String> {
+    let mismatch = |top: &[&str]| {
+        let mut pairs = top.iter().zip(&side[1..]);
+        pairs.find(|(a, b)| a.to_lowercase() != b.to_lowercase()).map(|(a, b)| [quoted(a), quoted(b)])
+    };
+    // Text in the corner is a heading, unless it fills the diagonal, as "-" may.
+    let heading = is_text(top[0]) && top[0] != corner[1][1];
+    if top.len() == side.len() && (heading || top[0].is_empty() && are_labels(&top[1..])) {
+        match mismatch(&top[1..]) {
+            None => return Ok((true, true)),
+            Some([column, row]) if top[1..].iter().any(|cell| is_text(cell)) => {
+                return Err(format!(
+                    "the column {column} stands where the rows have {row}: label both in the same order"
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+    // Numbers along one side only may be the costs of a matrix that is not square, unless a zero diagonal follows.
+    let alone = |cells: &[&str], diagonal: &str| {
+        are_labels(cells) && (is_text(cells[0]) || diagonal.trim_matches(['0', '.', ',']).is_empty())
+    };
+    let tall = top.len() + 1 == side.len();
+    Ok(match () {
+        // R leaves the corner out.
+        _ if tall && are_labels(top) && mismatch(top).is_none() => (true, true),
+        _ if tall && alone(top, corner[1][0]) => (true, false),
+        _ => (false, (wide || heading) && alone(side, corner[0][1])),
+    })
+}
+
 impl Table {
     /// Tells the labels from the costs, and checks that the costs are square.
     fn find(text: &Text, delimiter: u8, outline: &[Outline]) -> Result<(Self, Vec<String>)> {
         ensure!(!outline.is_empty(), "the matrix has no rows of costs, so there are no stops");
         let mut table = Self { delimiter, header: None, rows: Vec::new(), indent: 0 };
-        let (first, second) =
-            (table.cells(text, &outline[0].span)?, table.cells(text, &outline[1 % outline.len()].span)?);
+        let first = table.cells(text, &outline[0].span)?;
+        let second = table.cells(text, &outline[1 % outline.len()].span)?;
         let top: Vec<&str> = (0..outline[0].filled.max(1)).map(|column| first.cell(column)).collect();
         let side: Vec<&str> = outline.iter().map(|row| row.first.as_str()).collect();
-        // Text in the corner is a heading, unless it fills the diagonal, as "-" may.
-        let heading = is_text(top[0]) && top[0] != second.cell(1);
-        let cornered = top.len() == side.len() && (are_labels(&top[1..]) || heading);
-        // Numbers along one side only may be the costs of a matrix that is not square, unless a zero diagonal follows.
-        let alone = |cells: &[&str], diagonal: &str| {
-            are_labels(cells) && (is_text(cells[0]) || diagonal.trim_matches(['0', '.', ',']).is_empty())
-        };
-        let wide = outline.iter().all(|row| row.cells > side.len())
-            && (heading || outline.iter().any(|row| row.filled > side.len()));
-        let (headed, indent, labels) = match () {
-            _ if cornered && (top[0].is_empty() || heading) && top[1..] == side[1..] => (true, 1, &side[1..]),
-            _ if cornered && [&top, &side].iter().all(|cells| cells[1..].iter().any(|cell| is_text(cell))) => {
-                let (column, row) = top.iter().zip(&side).skip(1).find(|(a, b)| a != b).unwrap_or((&top[0], &side[1]));
-                let why = format!("the column {} stands where the rows have {}", quoted(column), quoted(row));
-                return Err(text.fault(outline[0].span.start, why + ": label both in the same order"));
-            }
-            // R leaves the corner out.
-            _ if are_labels(&top) && top == side[1..] => (true, 1, &side[1..]),
-            _ if alone(&top, second.cell(0)) && top.len() + 1 == side.len() => (true, 0, &top[..]),
-            _ if alone(&side, first.cell(1)) && wide => (false, 1, &side[..]),
-            _ => (false, 0, &side[..0]),
+        let corner = [&first, &second].map(|row| [row.cell(0), row.cell(1)]);
+        let wide = outline.iter().any(|row| row.filled > side.len());
+        let (headed, indented) =
+            labelling(&top, &side, corner, wide).map_err(|why| text.fault(outline[0].span.start, why))?;
+        let indent = usize::from(indented);
+        let labels = match (headed, indented) {
+            (_, true) => &side[usize::from(headed)..],
+            (true, false) => &top[..],
+            (false, false) => &[],
         };
         let rows = &outline[usize::from(headed)..];
         let width = indent + rows.len();

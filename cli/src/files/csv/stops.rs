@@ -34,8 +34,8 @@ struct Column {
 impl Column {
     /// Reads a heading such as `lat`, `Latitude (deg)` or `altitude(ft)`.
     fn new(index: usize, heading: &str) -> Option<Self> {
-        let heading = heading.to_lowercase();
-        let words: Vec<&str> = heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let words = words(heading);
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let field = match *words.first()? {
             "x" => Field::X,
             "y" => Field::Y,
@@ -50,7 +50,7 @@ impl Column {
             (_, [])
             | (Field::Latitude | Field::Longitude, ["deg" | "degrees" | "dd"])
             | (Field::X | Field::Y | Field::Z | Field::Altitude, ["m" | "metres" | "meters"]) => 1.0,
-            (Field::X | Field::Y | Field::Z | Field::Altitude, ["ft" | "feet"]) => METRES_PER_FOOT,
+            (Field::Altitude, ["ft" | "feet"]) => METRES_PER_FOOT,
             _ => return None,
         };
         Some(Self { field, index, factor })
@@ -65,6 +65,15 @@ impl Column {
             _ => notation.read(cell).map(|value| value * self.factor),
         }
     }
+}
+
+/// The words of a heading, in lower case.
+fn words(heading: &str) -> Vec<String> {
+    heading
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 struct Header {
@@ -130,6 +139,12 @@ impl Header {
     }
 }
 
+/// Whether the row is a spreadsheet's total, whose numbers would pass for coordinates.
+fn is_sum(rows: &Rows) -> bool {
+    let label = rows.cell(0).trim_end_matches(':');
+    ["total", "totals", "grand total", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word))
+}
+
 pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
     let header = Header::find(text)?;
     let notation =
@@ -145,6 +160,9 @@ pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
                 format!("the row has {filled} cells but the header {width}: quote a cell that holds the delimiter");
             return Err(text.fault(span.start, why));
         }
+        if is_sum(&rows) {
+            return Err(text.fault(span.start, "the row looks like a sum, not a stop: delete it, or name it otherwise"));
+        }
         let value = |column: Column| {
             let refuse = |why| text.fault(span.start, format!("the {} {why}", header.headings[column.index]));
             column.read(&rows, notation).map_err(refuse)
@@ -155,6 +173,11 @@ pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
     }
     if header.headings.iter().any(|heading| heading == "photo_distinterval") {
         list.note("Litchi's speed, curve and photo interval move with their row, so they may now cover other legs");
+    }
+    let is_height =
+        |heading: &&String| words(heading).first().is_some_and(|word| ["alt", "altitude", "z"].contains(&&**word));
+    if let Some(heading) = header.headings.iter().find(is_height).filter(|_| header.height.is_none()) {
+        list.note(&format!("the column {} is left out: a height is headed alt, alt (m) or alt (ft)", quoted(heading)));
     }
     if header.plane[0].field == Field::Latitude { list.on_earth(text, Heights::Unstated) } else { list.on_plane(text) }
 }
