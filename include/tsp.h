@@ -26,7 +26,7 @@
 #define TSP_MAX_MATRIX_STOPS 30000
 
 // How a call went. tsp_last_error names the cause of any status but TSP_OK.
-typedef enum tsp_status {
+typedef enum {
   // The call succeeded.
   TSP_OK = 0,
   // A value, an option or the content of a file is wrong, or a pointer is NULL.
@@ -52,7 +52,7 @@ typedef enum tsp_status {
 } tsp_status;
 
 // How a route is found.
-typedef enum tsp_method {
+typedef enum {
   // Whichever measures best for the problem. It is the GCN when a model, a width or CUDA is asked for.
   TSP_METHOD_AUTO = 0,
   // Local search on geometric candidates. It needs no ONNX Runtime.
@@ -62,7 +62,7 @@ typedef enum tsp_method {
 } tsp_method;
 
 // Where a model runs. The search always runs on the CPU.
-typedef enum tsp_device {
+typedef enum {
   // Whichever measures best, which for a single problem is the CPU.
   TSP_DEVICE_AUTO = 0,
   // The CPU.
@@ -72,7 +72,7 @@ typedef enum tsp_device {
 } tsp_device;
 
 // Why a solve ended.
-typedef enum tsp_ending {
+typedef enum {
   // The work asked for is done.
   TSP_ENDING_FINISHED = 0,
   // The route is proved shortest.
@@ -86,7 +86,7 @@ typedef enum tsp_ending {
 } tsp_ending;
 
 // Which of the beam's finished routes is taken.
-typedef enum tsp_beam_pick {
+typedef enum {
   // The shortest.
   TSP_BEAM_PICK_SHORTEST = 0,
   // The one that the model finds most probable.
@@ -94,7 +94,7 @@ typedef enum tsp_beam_pick {
 } tsp_beam_pick;
 
 // A TSPLIB EDGE_WEIGHT_TYPE that computes whole-number costs from coordinates.
-typedef enum tsp_tsplib_rule {
+typedef enum {
   // The straight line, rounded to the nearest whole number with halves going up.
   TSP_TSPLIB_EUC_2D = 0,
   // The same in space.
@@ -137,7 +137,7 @@ typedef struct tsp_solution tsp_solution;
 typedef struct tsp_solver tsp_solver;
 
 // One edge of a heat map.
-typedef struct tsp_heat_edge {
+typedef struct {
   // The stops that the edge joins.
   uint32_t stops[2];
   // The model's probability that the edge is in the shortest tour.
@@ -145,7 +145,7 @@ typedef struct tsp_heat_edge {
 } tsp_heat_edge;
 
 // How far a solve has come. Later versions may add fields at the end.
-typedef struct tsp_progress {
+typedef struct {
   // The length of the best route so far, to about 12 digits. INFINITY while there is none.
   double length;
   // The share of the effort or the time limit that is used up, from 0 to 1.
@@ -157,7 +157,7 @@ typedef struct tsp_progress {
 // Hears of `progress`, which is valid during the call, with the `user_data` that was given. It runs on the thread
 // that called the solve: for the first route, about 20 times a second, and at the end. It may call
 // tsp_cancel_request. It must return, and must not throw, longjmp, or change a handle that the solve is using.
-typedef void (*tsp_progress_callback)(const struct tsp_progress *progress, void *user_data);
+typedef void (*tsp_progress_callback)(const tsp_progress *progress, void *user_data);
 
 #ifdef __cplusplus
 extern "C" {
@@ -176,232 +176,221 @@ const size_t *tsp_last_error_stops(size_t *count);
 
 // Runs the graph network of `solver` on `problem`. `options` chooses the model and the device, or is NULL.
 // `out` receives the heat map.
-enum tsp_status tsp_solver_heat_map(const struct tsp_solver *solver,
-                                    const struct tsp_problem *problem,
-                                    const struct tsp_options *options,
-                                    struct tsp_heat_map **out);
+tsp_status tsp_solver_heat_map(const tsp_solver *solver,
+                               const tsp_problem *problem,
+                               const tsp_options *options,
+                               tsp_heat_map **out);
 
 // Each edge once. The array has tsp_heat_map_count entries, and lasts until `heat_map` is freed.
-const struct tsp_heat_edge *tsp_heat_map_edges(const struct tsp_heat_map *heat_map);
+const tsp_heat_edge *tsp_heat_map_edges(const tsp_heat_map *heat_map);
 
 // The number of edges in `heat_map`.
-size_t tsp_heat_map_count(const struct tsp_heat_map *heat_map);
+size_t tsp_heat_map_count(const tsp_heat_map *heat_map);
 
 // Frees `heat_map`, which may be NULL, and its edges.
-void tsp_heat_map_free(struct tsp_heat_map *heat_map);
+void tsp_heat_map_free(tsp_heat_map *heat_map);
 
 // Makes options with every default. `out` receives them.
-enum tsp_status tsp_options_new(struct tsp_options **out);
+tsp_status tsp_options_new(tsp_options **out);
 
 // Frees `options`, which may be NULL.
-void tsp_options_free(struct tsp_options *options);
+void tsp_options_free(tsp_options *options);
 
 // Sets the `method` in `options`: a tsp_method, by default TSP_METHOD_AUTO.
 // A method asked for by name runs or fails; it never falls back.
-enum tsp_status tsp_options_set_method(struct tsp_options *options, int method);
+tsp_status tsp_options_set_method(tsp_options *options, int method);
 
 // Sets the `device` in `options`: a tsp_device, by default TSP_DEVICE_AUTO.
-enum tsp_status tsp_options_set_device(struct tsp_options *options, int device);
+tsp_status tsp_options_set_device(tsp_options *options, int device);
 
 // Sets in `options` whether local search is to `improve` the constructed route. By default it does.
-enum tsp_status tsp_options_set_improve(struct tsp_options *options, bool improve);
+tsp_status tsp_options_set_improve(tsp_options *options, bool improve);
 
 // Sets the beam's `width` in `options`, where 1 is greedy. The default, 0, chooses by the size of the problem.
-enum tsp_status tsp_options_set_width(struct tsp_options *options, size_t width);
+tsp_status tsp_options_set_width(tsp_options *options, size_t width);
 
 // Sets in `options` which of the beam's routes to `pick`: a tsp_beam_pick, by default the shortest.
-enum tsp_status tsp_options_set_beam_pick(struct tsp_options *options, int pick);
+tsp_status tsp_options_set_beam_pick(tsp_options *options, int pick);
 
 // Sets in `options` the `path` of an ONNX model, which the solve reads. The default, NULL, is the embedded model.
-enum tsp_status tsp_options_set_model(struct tsp_options *options, const char *path);
+tsp_status tsp_options_set_model(tsp_options *options, const char *path);
 
 // Sets the `effort` in `options`, a factor from 0 up on the work of the search.
 // Until it is set it is 1, or there is no bound on work if there is a time limit.
-enum tsp_status tsp_options_set_effort(struct tsp_options *options, double effort);
+tsp_status tsp_options_set_effort(tsp_options *options, double effort);
 
 // Sets in `options` the most `seconds` that a solve takes, set-up included. Without an effort, the solve uses them
 // all, unless its route is proved shortest or is short enough. The default, INFINITY, is no limit.
-enum tsp_status tsp_options_set_time_limit(struct tsp_options *options, double seconds);
+tsp_status tsp_options_set_time_limit(tsp_options *options, double seconds);
 
 // Sets in `options` a `length` that is short enough to end the solve. The default, -INFINITY, is none.
-enum tsp_status tsp_options_set_stop_at(struct tsp_options *options, double length);
+tsp_status tsp_options_set_stop_at(tsp_options *options, double length);
 
 // Sets in `options` the most `threads` that a solve uses. With 1, the default, it starts none.
-enum tsp_status tsp_options_set_threads(struct tsp_options *options, size_t threads);
+tsp_status tsp_options_set_threads(tsp_options *options, size_t threads);
 
 // Sets the `seed` in `options`, by default 0.
 // The same problem, seed and number of threads give the same order, unless a time limit ends the solve.
-enum tsp_status tsp_options_set_seed(struct tsp_options *options, uint64_t seed);
+tsp_status tsp_options_set_seed(tsp_options *options, uint64_t seed);
 
 // Sets the progress `callback` in `options`, or none with NULL. `user_data` may be NULL, and is only passed on.
-enum tsp_status tsp_options_set_progress(struct tsp_options *options, tsp_progress_callback callback, void *user_data);
+tsp_status tsp_options_set_progress(tsp_options *options, tsp_progress_callback callback, void *user_data);
 
 // Makes solves with `options` watch the flag `cancel`, or none with NULL. Either handle may be freed first.
-enum tsp_status tsp_options_set_cancel(struct tsp_options *options, const struct tsp_cancel *cancel);
+tsp_status tsp_options_set_cancel(tsp_options *options, const tsp_cancel *cancel);
 
 // Makes a flag that is not raised. `out` receives it.
-enum tsp_status tsp_cancel_new(struct tsp_cancel **out);
+tsp_status tsp_cancel_new(tsp_cancel **out);
 
 // Raises the flag `cancel` for good, from any thread or a signal handler; NULL does nothing. Every solve that
 // watches it, now or later, returns its best route so far, with TSP_ENDING_CANCELLED.
-void tsp_cancel_request(const struct tsp_cancel *cancel);
+void tsp_cancel_request(const tsp_cancel *cancel);
 
 // Whether the flag `cancel` is raised.
-bool tsp_cancel_is_requested(const struct tsp_cancel *cancel);
+bool tsp_cancel_is_requested(const tsp_cancel *cancel);
 
 // Frees `cancel`, which may be NULL.
-void tsp_cancel_free(struct tsp_cancel *cancel);
+void tsp_cancel_free(tsp_cancel *cancel);
 
 // Makes a problem of points on a plane, with straight-line costs.
 // `xy` holds x and y for each of `count` stops. `out` receives the problem.
-enum tsp_status tsp_problem_from_points(const double *xy, size_t count, struct tsp_problem **out);
+tsp_status tsp_problem_from_points(const double *xy, size_t count, tsp_problem **out);
 
 // Makes a problem of points in space, with straight-line costs.
 // `xyz` holds x, y and z for each of `count` stops. `out` receives the problem.
-enum tsp_status tsp_problem_from_points_3d(const double *xyz, size_t count, struct tsp_problem **out);
+tsp_status tsp_problem_from_points_3d(const double *xyz, size_t count, tsp_problem **out);
 
 // Makes a problem of places on the Earth. Costs are WGS84 geodesics in metres, and altitude adds by Pythagoras.
 // `lat_lon` holds degrees north and degrees east for each of `count` stops. `altitudes` holds `count` heights in
 // metres above one shared level, or is NULL. `out` receives the problem.
-enum tsp_status tsp_problem_from_places(const double *lat_lon,
-                                        const double *altitudes,
-                                        size_t count,
-                                        struct tsp_problem **out);
+tsp_status tsp_problem_from_places(const double *lat_lon, const double *altitudes, size_t count, tsp_problem **out);
 
 // Makes a problem from a square matrix, which need not be symmetric. `costs[from * count + to]` is the cost of a
 // leg between two of the `count` stops. INFINITY forbids a leg, and the diagonal is ignored.
 // `out` receives the problem.
-enum tsp_status tsp_problem_from_matrix(const double *costs, size_t count, struct tsp_problem **out);
+tsp_status tsp_problem_from_matrix(const double *costs, size_t count, tsp_problem **out);
 
 // Makes a problem with TSPLIB's whole-number costs. `rule` is a tsp_tsplib_rule. `coordinates` holds three values
 // for each of `count` stops under a _3D rule, and two under the others. `out` receives the problem.
-enum tsp_status tsp_problem_from_tsplib_coordinates(const double *coordinates,
-                                                    size_t count,
-                                                    int rule,
-                                                    struct tsp_problem **out);
+tsp_status tsp_problem_from_tsplib_coordinates(const double *coordinates, size_t count, int rule, tsp_problem **out);
 
 // Reads the TSPLIB file of type TSP or ATSP at `path`. Its node 1 is stop 0, but an error about the file numbers
 // stops as the file does. `out` receives the problem.
-enum tsp_status tsp_problem_from_tsplib_file(const char *path, struct tsp_problem **out);
+tsp_status tsp_problem_from_tsplib_file(const char *path, tsp_problem **out);
 
 // As tsp_problem_from_tsplib_file, where the string `text` holds the file's content. `out` receives the problem.
-enum tsp_status tsp_problem_from_tsplib_text(const char *text, struct tsp_problem **out);
+tsp_status tsp_problem_from_tsplib_text(const char *text, tsp_problem **out);
 
 // Frees `problem`, which may be NULL. Its solutions stay valid.
-void tsp_problem_free(struct tsp_problem *problem);
+void tsp_problem_free(tsp_problem *problem);
 
 // The number of stops in `problem`.
-size_t tsp_problem_count(const struct tsp_problem *problem);
+size_t tsp_problem_count(const tsp_problem *problem);
 
 // Finds the cost in `problem` of going straight from stop `from` to stop `to`.
 // `out` receives it: INFINITY if the leg is forbidden, and NaN if the call fails.
-enum tsp_status tsp_problem_leg(const struct tsp_problem *problem, size_t from, size_t to, double *out);
+tsp_status tsp_problem_leg(const tsp_problem *problem, size_t from, size_t to, double *out);
 
 // Finds the length of a route through `problem`, with the leg back unless the route is open. `order` holds each
 // stop once, `count` in all. `out` receives the length: INFINITY if a leg is forbidden, and NaN if the call fails.
-enum tsp_status tsp_problem_length(const struct tsp_problem *problem, const uint32_t *order, size_t count, double *out);
+tsp_status tsp_problem_length(const tsp_problem *problem, const uint32_t *order, size_t count, double *out);
 
 // Lays the stops of `problem` out flat for drawing, with x to the east and y to the north. A matrix has no layout.
 // `xy` receives x and y for each of `count` stops, which must be the problem's number.
-enum tsp_status tsp_problem_plane_points(const struct tsp_problem *problem, double *xy, size_t count);
+tsp_status tsp_problem_plane_points(const tsp_problem *problem, double *xy, size_t count);
 
 // Makes `problem` ask for an open path if `open` is true, and else for a closed tour, which frees its end.
-enum tsp_status tsp_problem_set_open(struct tsp_problem *problem, bool open);
+tsp_status tsp_problem_set_open(tsp_problem *problem, bool open);
 
 // Makes the route through `problem` begin at `stop`.
-enum tsp_status tsp_problem_set_start(struct tsp_problem *problem, size_t stop);
+tsp_status tsp_problem_set_start(tsp_problem *problem, size_t stop);
 
 // Makes the route through `problem` an open path that ends at `stop`. If it also starts there, it is a closed tour.
-enum tsp_status tsp_problem_set_end(struct tsp_problem *problem, size_t stop);
+tsp_status tsp_problem_set_end(tsp_problem *problem, size_t stop);
 
 // Turns the lengths of `problem`, which has points or places, into flight times in a steady, level wind.
 // `airspeed` and `wind_speed` are in metres a second for places, and in the points' unit otherwise; the wind must
 // be the slower. `from_degrees` is where it comes from, clockwise from true north or from the y axis.
-enum tsp_status tsp_problem_set_wind(struct tsp_problem *problem,
-                                     double airspeed,
-                                     double wind_speed,
-                                     double from_degrees);
+tsp_status tsp_problem_set_wind(tsp_problem *problem, double airspeed, double wind_speed, double from_degrees);
 
 // Makes the route through `problem` leave `stop` from another point than it arrives at, as a survey does.
 // For places, `x`, `y` and `z` are latitude, longitude and altitude. On a plane, `z` is 0.
-enum tsp_status tsp_problem_set_exit(struct tsp_problem *problem, size_t stop, double x, double y, double z);
+tsp_status tsp_problem_set_exit(tsp_problem *problem, size_t stop, double x, double y, double z);
 
 // Gives `stop` a `cost` of its own, which counts towards the length of every route through `problem`.
-enum tsp_status tsp_problem_set_stop_cost(struct tsp_problem *problem, size_t stop, double cost);
+tsp_status tsp_problem_set_stop_cost(tsp_problem *problem, size_t stop, double cost);
 
 // Forbids the route through `problem` to go straight from stop `from` to stop `to`. The leg back stays as it is.
-enum tsp_status tsp_problem_forbid_leg(struct tsp_problem *problem, size_t from, size_t to);
+tsp_status tsp_problem_forbid_leg(tsp_problem *problem, size_t from, size_t to);
 
 // Requires the route through `problem` to go straight from stop `from` to stop `to`, in that direction.
-enum tsp_status tsp_problem_require_leg(struct tsp_problem *problem, size_t from, size_t to);
+tsp_status tsp_problem_require_leg(tsp_problem *problem, size_t from, size_t to);
 
 // Requires stops `a` and `b` to be neighbours on the route through `problem`, in either order.
 // A solve refuses this together with one-way costs or legs, where tsp_problem_require_leg serves.
-enum tsp_status tsp_problem_require_edge(struct tsp_problem *problem, size_t a, size_t b);
+tsp_status tsp_problem_require_edge(tsp_problem *problem, size_t a, size_t b);
 
 // Gives `problem` a route to improve on. `order` holds each stop once, `count` in all.
 // If it obeys the problem's shape and constraints, the solution is never longer.
-enum tsp_status tsp_problem_set_initial_order(struct tsp_problem *problem, const uint32_t *order, size_t count);
+tsp_status tsp_problem_set_initial_order(tsp_problem *problem, const uint32_t *order, size_t count);
 
 // Whether `problem` asks for an open path, with no leg back to its first stop.
-bool tsp_problem_is_open(const struct tsp_problem *problem);
+bool tsp_problem_is_open(const tsp_problem *problem);
 
 // Whether the first stop of `problem` is fixed. If so, `stop` receives it, unless that is NULL.
-bool tsp_problem_start(const struct tsp_problem *problem, size_t *stop);
+bool tsp_problem_start(const tsp_problem *problem, size_t *stop);
 
 // Whether the last stop of `problem` is fixed. If so, `stop` receives it, unless that is NULL.
-bool tsp_problem_end(const struct tsp_problem *problem, size_t *stop);
+bool tsp_problem_end(const tsp_problem *problem, size_t *stop);
 
 // Each stop once, in the order to visit them. A closed tour does not repeat its first stop.
 // The array has tsp_solution_count entries, and lasts until `solution` is freed.
-const uint32_t *tsp_solution_order(const struct tsp_solution *solution);
+const uint32_t *tsp_solution_order(const tsp_solution *solution);
 
 // The number of stops in `solution`.
-size_t tsp_solution_count(const struct tsp_solution *solution);
+size_t tsp_solution_count(const tsp_solution *solution);
 
 // The cost of `solution` in the problem's own units, as tsp_problem_length gives it.
-double tsp_solution_length(const struct tsp_solution *solution);
+double tsp_solution_length(const tsp_solution *solution);
 
 // A length that no route beats, or -INFINITY if `solution` knows of none.
-double tsp_solution_lower_bound(const struct tsp_solution *solution);
+double tsp_solution_lower_bound(const tsp_solution *solution);
 
 // Whether `solution` is proved shortest. For costs that are not whole numbers, that is to 1e-9 relative.
-bool tsp_solution_is_optimal(const struct tsp_solution *solution);
+bool tsp_solution_is_optimal(const tsp_solution *solution);
 
 // The method that found `solution`, never TSP_METHOD_AUTO.
-enum tsp_method tsp_solution_method(const struct tsp_solution *solution);
+tsp_method tsp_solution_method(const tsp_solution *solution);
 
 // The device that ran the method of `solution`, never TSP_DEVICE_AUTO.
-enum tsp_device tsp_solution_device(const struct tsp_solution *solution);
+tsp_device tsp_solution_device(const tsp_solution *solution);
 
 // Why the solve that gave `solution` ended.
-enum tsp_ending tsp_solution_ending(const struct tsp_solution *solution);
+tsp_ending tsp_solution_ending(const tsp_solution *solution);
 
 // The seconds that it took to find `solution`.
-double tsp_solution_seconds(const struct tsp_solution *solution);
+double tsp_solution_seconds(const tsp_solution *solution);
 
 // Frees `solution`, which may be NULL, and its order.
-void tsp_solution_free(struct tsp_solution *solution);
+void tsp_solution_free(tsp_solution *solution);
 
 // Finds a short route through the stops of `problem`, with a solver that the whole process shares.
 // `options` may be NULL for the defaults. `out` receives the solution.
-enum tsp_status tsp_solve(const struct tsp_problem *problem,
-                          const struct tsp_options *options,
-                          struct tsp_solution **out);
+tsp_status tsp_solve(const tsp_problem *problem, const tsp_options *options, tsp_solution **out);
 
 // Makes a solver, which loads ONNX Runtime when a model first needs it. `runtime_path` is the path of
 // libonnxruntime.so. If it is NULL, that is $TOURLOOM_ORT_LIBRARY, or else the file beside this library, or else
 // the system's. A process keeps the first runtime that loads. `out` receives the solver.
-enum tsp_status tsp_solver_new(const char *runtime_path, struct tsp_solver **out);
+tsp_status tsp_solver_new(const char *runtime_path, tsp_solver **out);
 
 // As tsp_solve, with your own `solver`, for `problem`. `options` may be NULL. `out` receives the solution.
-enum tsp_status tsp_solver_solve(const struct tsp_solver *solver,
-                                 const struct tsp_problem *problem,
-                                 const struct tsp_options *options,
-                                 struct tsp_solution **out);
+tsp_status tsp_solver_solve(const tsp_solver *solver,
+                            const tsp_problem *problem,
+                            const tsp_options *options,
+                            tsp_solution **out);
 
 // Frees `solver`, which may be NULL, and its models. Its solutions stay valid.
-void tsp_solver_free(struct tsp_solver *solver);
+void tsp_solver_free(tsp_solver *solver);
 
 #ifdef __cplusplus
 }  // extern "C"

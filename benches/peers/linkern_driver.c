@@ -7,13 +7,8 @@
 
 #include <concorde.h>
 
-// linkern's standard candidates are the nearest three in each quadrant.
-#ifndef PER_QUADRANT
-#define PER_QUADRANT 3
-#endif
-#ifndef KICK
-#define KICK CC_LK_WALK_KICK
-#endif
+// Candidates are the nearest three in each quadrant. Of the four kicks, the random walk gets to 1% soonest.
+enum { PER_QUADRANT = 3, KICK = CC_LK_WALK_KICK };
 enum { SILENT = 1, WANT_LIST = 1 };
 
 static void require(int holds, const char *what) {

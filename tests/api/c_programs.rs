@@ -67,7 +67,14 @@ fn bad_input_is_refused() {
 
 #[test]
 fn seeds_limits_progress_and_cancelling_work() {
-    assert_eq!(output_of(&mut under_valgrind("tests/c/control.c")), "");
+    // Rayon's queues keep tagged pointers in a global list, which Valgrind calls possibly lost.
+    let real_leaks = "--errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect";
+    assert_eq!(output_of(under_valgrind("tests/c/control.c").env("VALGRIND_OPTS", real_leaks)), "");
+}
+
+#[test]
+fn the_graph_network_runs() {
+    assert_eq!(output_of(Command::new(build("tests/c/gcn.c")).env_remove("TOURLOOM_ORT_LIBRARY")), "");
 }
 
 #[test]

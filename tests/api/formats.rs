@@ -3,7 +3,7 @@
 use tourloom::formats::{
     MAX_FILE_BYTES, read_line_instance, read_tour, read_tsplib, read_tsplib_file, write_sol, write_tour,
 };
-use tourloom::{ErrorKind, Problem};
+use tourloom::{ErrorKind, Options, Problem};
 
 const POINTS: &str = "NAME: box\nTYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n\
                       1 0 0\n2 40 0\n3 40 30\n4 0 30.25\nEOF\n";
@@ -117,6 +117,17 @@ fn coordinates_beside_a_matrix_are_for_display() {
 }
 
 #[test]
+fn fixed_edges_bind_the_tour_and_have_a_direction_only_in_atsp() {
+    let shortest = |text: &str, edge: &str| {
+        let file = read_tsplib(&text.replace("EOF", &format!("FIXED_EDGES_SECTION\n{edge}\n-1"))).unwrap();
+        tourloom::solve(&file.problem, &Options::default()).unwrap().length
+    };
+    assert_eq!([shortest(POINTS, ""), shortest(POINTS, "1 3"), shortest(POINTS, "3 1")], [140.0, 160.0, 160.0]);
+    let one_way = MATRIX.replace("TSP", "ATSP").replace("2 7 0", "2 70 0");
+    assert_eq!([shortest(&one_way, "1 2"), shortest(&one_way, "2 1")], [10.0, 73.0]);
+}
+
+#[test]
 fn broken_coordinate_files_are_refused_with_line_and_cause() {
     for (old, new, message) in [
         ("4 0 30.25\nEOF\n", "", "line 8: DIMENSION is 4, but the section lists 3 stops; the file may be truncated"),
@@ -139,6 +150,7 @@ fn broken_coordinate_files_are_refused_with_line_and_cause() {
         ("EUC_2D", "EXPLICIT", "the file has no EDGE_WEIGHT_SECTION"),
         ("EOF", "EDGE_DATA_SECTION:", "line 10: \"EDGE_DATA_SECTION\" is not supported"),
         ("EOF", "FIXED_EDGES_SECTION\n1 5\n-1", "line 11: \"5\" is not a stop"),
+        ("EOF", "FIXED_EDGES_SECTION\n1 2", "line 11: the fixed edges do not end with -1"),
         ("EOF", "FIXED_EDGES_SECTION\n1 -1", "line 11: a fixed edge needs two stops"),
         ("EOF", "FIXED_EDGES_SECTION\n2 2\n-1", "line 11: cannot require a leg at stop 2 that goes to itself"),
         ("NAME: box", "x,y", "line 1: expected a TSPLIB keyword"),

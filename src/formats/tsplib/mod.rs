@@ -127,16 +127,18 @@ impl<'a> Sections<'a> {
 fn read_fixed_edges<'a>(scanner: &mut Scanner<'a>, count: usize) -> Result<Vec<([usize; 2], Scanner<'a>)>> {
     let mut edges = Vec::new();
     loop {
-        let mut next = || scanner.datum().filter(|&word| word != "-1").map(|word| stop(word, count)).transpose();
-        let edge = next().and_then(|from| {
-            let Some(from) = from else { return Ok(None) };
-            Ok(Some([from, next()?.ok_or_else(|| Error::invalid("a fixed edge needs two stops"))?]))
-        });
-        match edge.map_err(|error| scanner.locate(error))? {
-            Some(edge) => edges.push((edge, *scanner)),
-            None => return Ok(edges),
-        }
+        let edge = match scanner.datum() {
+            Some("-1") => return Ok(edges),
+            Some(from) => read_fixed_edge(from, scanner, count),
+            None => Err(Error::invalid("the fixed edges do not end with -1; the file may be truncated")),
+        };
+        edges.push((edge.map_err(|error| scanner.locate(error))?, *scanner));
     }
+}
+
+fn read_fixed_edge(from: &str, scanner: &mut Scanner, count: usize) -> Result<[usize; 2]> {
+    let to = scanner.datum().filter(|&to| to != "-1").ok_or_else(|| Error::invalid("a fixed edge needs two stops"))?;
+    Ok([stop(from, count)?, stop(to, count)?])
 }
 
 fn set_once<T>(slot: &mut Option<T>, value: T, keyword: &str, place: Scanner) -> Result<()> {
