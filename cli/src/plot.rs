@@ -24,6 +24,8 @@ const MOST_DOTTED: usize = 5000;
 const ARROWS: usize = 40;
 /// A leg with fewer pixels has no room for an arrow.
 const SHORTEST_ARROWED: f64 = 16.0;
+/// The pixels between the spots that stand for a leg while names are placed. Fewer spots are quicker to avoid.
+const TRACE_STEP: f64 = 6.0;
 /// Edges that the model finds less likely than this would not show, and are left out.
 const FAINTEST_HEAT: f32 = 0.01;
 
@@ -130,7 +132,7 @@ fn route(drawing: &Drawing, open: bool, width: f64) -> String {
         svg += &format!("<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"12\" height=\"12\" fill=\"{END_COLOUR}\"/>\n");
     }
     svg += &format!("<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"6\" fill=\"{START_COLOUR}\"/>\n", first[0], first[1]);
-    svg + &labels(drawing, open, width)
+    svg + &labels(drawing, &path, open, width)
 }
 
 /// The width of a line, which thins as the points crowd.
@@ -155,11 +157,20 @@ fn dots(drawing: &Drawing) -> String {
     dotted.iter().map(|[x, y]| format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\"/>\n")).collect()
 }
 
-/// Puts each name at the corner of its point where it covers the least.
-fn labels(drawing: &Drawing, open: bool, width: f64) -> String {
+/// Puts each name at the corner of its point where it covers the least of `path` and of other names.
+fn labels(drawing: &Drawing, path: &[[f64; 2]], open: bool, width: f64) -> String {
     let crowded = drawing.points.len() > MOST_NAMED;
-    let around = |&[x, y]: &[f64; 2]| [x - 3.0, y - 3.0, x + 3.0, y + 3.0];
-    let mut taken: Vec<[f64; 4]> = if crowded { Vec::new() } else { drawing.points.iter().map(around).collect() };
+    let trace = |&[a, b]: &[[f64; 2]; 2]| {
+        let steps = ((b[0] - a[0]).hypot(b[1] - a[1]) / TRACE_STEP) as u32 + 1;
+        (0..=steps).map(move |step| {
+            let [x, y] = [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * f64::from(step) / f64::from(steps));
+            [x - 2.0, y - 2.0, x + 2.0, y + 2.0]
+        })
+    };
+    // A name too near another point would seem to be that point's.
+    let around = |&[x, y]: &[f64; 2]| [x - 9.0, y - 9.0, x + 9.0, y + 9.0];
+    let obstacles = path.array_windows().flat_map(trace).chain(path.iter().map(around));
+    let mut taken: Vec<[f64; 4]> = if crowded { Vec::new() } else { obstacles.collect() };
     taken.extend([[-width, 0.0, 0.0, f64::MAX], [width, 0.0, 2.0 * width, f64::MAX]]);
     let mut svg = String::new();
     for (step, &point) in drawing.path.iter().enumerate() {
