@@ -4,4 +4,5 @@ mod c_programs;
 mod data;
 mod formats;
 mod header;
+mod neural;
 mod tsplib_files;
