@@ -8,13 +8,14 @@ from race import Instance, Ratios, median_time, print_head, print_row, show_seco
 from solvers import Matrix, lkh, solve, tour_length, tourloom
 
 GAP_SECONDS = 2
-# On each instance LKH counts with the faster of these.
-LKH_SETTINGS: tuple[dict[str, int], ...] = (
+# On each instance LKH counts with the fastest of these.
+LKH_SETTINGS: tuple[dict[str, object], ...] = (
+    {},
     {"INITIAL_PERIOD": 100},
-    {"INITIAL_PERIOD": 100, "MOVE_TYPE": 3, "PATCHING_C": 3, "PATCHING_A": 2},
+    {"SUBGRADIENT": "NO", "MOVE_TYPE": 3, "PATCHING_C": 3, "PATCHING_A": 2},
 )
-# More than fit in any cap, so that LKH starts afresh until it has the optimum.
-LKH_RUNS = 1_000_000
+# OPTIMUM ends a run but not the runs after it, so LKH gets one run, with more trials than fit in any cap.
+LKH_TRIALS = 100_000_000
 
 
 def full_matrix(text: str, stops: int) -> Matrix:
@@ -23,7 +24,7 @@ def full_matrix(text: str, stops: int) -> Matrix:
 
 
 def lkh_time(instance: Instance, text: str, costs: Matrix, cap: float) -> float:
-    limits = {"OPTIMUM": instance.optimum, "RUNS": LKH_RUNS, "TOTAL_TIME_LIMIT": cap}
+    limits = {"OPTIMUM": instance.optimum, "RUNS": 1, "MAX_TRIALS": LKH_TRIALS, "TIME_LIMIT": cap}
     return min(
         median_time((lkh(text, costs, SEED=seed, **limits, **settings) for seed in instance.seeds), instance.optimum)
         for settings in LKH_SETTINGS

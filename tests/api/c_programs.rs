@@ -67,7 +67,7 @@ fn bad_input_is_refused() {
 
 #[test]
 fn seeds_limits_progress_and_cancelling_work() {
-    // Rayon's queues keep tagged pointers in a global list, which Valgrind calls possibly lost.
+    // Valgrind calls Rayon's tagged pointers, and the storage of a thread that is still exiting, possibly lost.
     let real_leaks = "--errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect";
     assert_eq!(output_of(under_valgrind("tests/c/control.c").env("VALGRIND_OPTS", real_leaks)), "");
 }
