@@ -85,35 +85,42 @@ impl Flight {
         let mut paths: Vec<Vec<[f64; 3]>> = (0..self.blocks.list.len()).map(path).collect();
         // A mission of commands alone is one block, which is nowhere.
         paths.iter_mut().filter(|path| path.is_empty()).for_each(|path| path.push([0.0; 3]));
-        let mut problem = Problem::from_places(&paths.iter().map(|path| place(path[0])).collect::<Vec<_>>())?;
+        let mut ends: Vec<[[f64; 3]; 2]> = paths.iter().map(|path| [path[0], path[path.len() - 1]]).collect();
+        // No leg enters the first block or leaves a fixed last one. With one point for each, a mission of plain
+        // waypoints costs the same in both directions, which is quicker to solve.
+        let last = ends.len() - 1;
+        ends[0][0] = ends[0][1];
+        if self.blocks.last_is_fixed {
+            ends[last][1] = ends[last][0];
+        }
+        let mut problem = Problem::from_places(&ends.iter().map(|&[entry, _]| place(entry)).collect::<Vec<_>>())?;
         for (stop, path) in paths.iter().enumerate().filter(|(_, path)| path.len() > 1) {
-            problem.set_exit(stop, path[path.len() - 1])?;
+            problem.set_exit(stop, ends[stop][1])?;
             problem.set_stop_cost(stop, cost(path, wind)?)?;
         }
         problem.set_open(true);
         problem.set_start(0)?;
-        if self.blocks.last_is_fixed && paths.len() > 1 {
-            problem.set_end(paths.len() - 1)?;
+        if self.blocks.last_is_fixed && last > 0 {
+            problem.set_end(last)?;
         }
         if !self.mission.fence.is_empty() {
-            self.forbid_breaches(&mut problem, &paths, notes)?;
+            self.forbid_breaches(&mut problem, &ends, notes)?;
             problem.set_initial_order(&Vec::from_iter(0..paths.len() as u32))?;
         }
         Ok(problem)
     }
 
     /// Forbids each new leg that breaks the fence. The author's own legs stay allowed, so there is always a route.
-    fn forbid_breaches(&self, problem: &mut Problem, paths: &[Vec<[f64; 3]>], notes: &mut Vec<String>) -> Result<()> {
-        let count = paths.len();
+    fn forbid_breaches(&self, problem: &mut Problem, ends: &[[[f64; 3]; 2]], notes: &mut Vec<String>) -> Result<()> {
+        let count = ends.len();
         ensure!(
             count <= MOST_FENCED_BLOCKS,
             "{count} waypoints are past the limit of {MOST_FENCED_BLOCKS} with a fence"
         );
         let mut zones = self.mission.fence.clone();
-        let ends = paths.iter().flat_map(|path| [path[0], path[path.len() - 1]]);
         let corners =
             zones.iter().flat_map(|zone| &zone.corners).map(|&[latitude, longitude]| [latitude, longitude, 0.0]);
-        let places: Vec<Place> = ends.chain(corners).map(place).collect();
+        let places: Vec<Place> = ends.iter().flatten().copied().chain(corners).map(place).collect();
         let plane = Problem::from_places(&places)?.plane_points().unwrap_or_default();
         let (ends, corners) = plane.split_at(2 * count);
         zones.iter_mut().flat_map(|zone| &mut zone.corners).zip(corners).for_each(|(corner, flat)| *corner = *flat);

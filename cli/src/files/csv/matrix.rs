@@ -1,10 +1,11 @@
 //! A square table of costs, where the row is from and the column is to.
 
 use anyhow::{Result, ensure};
+use csv::StringRecord;
 use tourloom::{MAX_MATRIX_STOPS, Problem};
 
 use super::number::{DecimalMark, Notation};
-use super::{DELIMITERS, Rows, row};
+use super::{Rows, readings, row};
 use crate::files::{Span, Text};
 use crate::input::{Input, Layout, Positions};
 use crate::markup::quoted;
@@ -28,15 +29,15 @@ struct Outline {
 }
 
 pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
-    let delimiter = delimiter(text);
-    let (table, names) = Table::find(text, delimiter, &outline(text, delimiter)?)?;
+    let (delimiter, mut rows) = reading(text);
+    let (table, names) = Table::find(&mut rows, delimiter)?;
     let count = table.rows.len();
     ensure!(count <= MAX_MATRIX_STOPS, "{count} rows are past the limit of {MAX_MATRIX_STOPS} for a matrix");
-    let notation = Notation::new(if decimal.is_some() { decimal } else { table.decimal_mark(text)? }, delimiter);
+    let notation = Notation::new(if decimal.is_some() { decimal } else { table.decimal_mark(&mut rows)? }, delimiter);
     let mut costs = Vec::new();
     costs.try_reserve_exact(count * count)?;
     for (from, span) in table.rows.iter().enumerate() {
-        let cells = table.cells(text, span)?;
+        let cells = rows.revisit(span)?;
         for to in 0..count {
             costs.push(match cells.cell(table.indent + to) {
                 _ if from == to => 0.0,
@@ -46,23 +47,23 @@ pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
         }
     }
     let problem = Problem::from_matrix(count, costs).map_err(|error| text.fault_in(&table.rows, &error))?;
-    let notes = Vec::from_iter(table.doubt(text)?);
+    let notes = Vec::from_iter(table.doubt(&mut rows)?);
     Ok(Input { names, notes, ..Input::new(problem, Positions::InProblem, Layout::Matrix(table)) })
 }
 
-/// The first delimiter that splits the last line, which is never a title.
-fn delimiter(text: &Text) -> u8 {
-    let last = text.trim_end_matches(['\r', '\n', ' ']).rsplit(['\r', '\n']).next().unwrap_or_default();
-    let splits = |&delimiter: &u8| {
-        let mut rows = Rows::new(text, text.span_of(last).start, delimiter);
-        rows.advance().is_ok() && rows.cells.len() > 1
+/// The first delimiter that splits the last line, which is never a title, and a reader for it.
+fn reading(text: &Text) -> (u8, Rows<'_>) {
+    let last = text.span_of(text.trim_end_matches(['\r', '\n', ' ']).rsplit(['\r', '\n']).next().unwrap_or(text));
+    let splits = |(delimiter, mut rows): (u8, _)| {
+        Rows::revisit(&mut rows, &last).is_ok_and(|row| row.cells.len() > 1).then_some((delimiter, rows))
     };
-    DELIMITERS.into_iter().find(splits).unwrap_or(b',')
+    readings(text).find_map(splits).unwrap_or_else(|| (b',', Rows::new(text, b',')))
 }
 
 /// The rows of the table, without titles and blank rows.
-fn outline(text: &Text, delimiter: u8) -> Result<Vec<Outline>> {
-    let (mut outline, mut rows) = (Vec::new(), Rows::new(text, 0, delimiter));
+fn outline(rows: &mut Rows) -> Result<Vec<Outline>> {
+    let mut outline = Vec::new();
+    rows.seek(0)?;
     while let Some(span) = rows.advance()? {
         outline.push(Outline { span, first: rows.cell(0).to_owned(), cells: rows.cells.len(), filled: rows.filled() });
     }
@@ -125,14 +126,14 @@ fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) ->
 
 impl Table {
     /// Tells the labels from the costs, and checks that the costs are square.
-    fn find(text: &Text, delimiter: u8, outline: &[Outline]) -> Result<(Self, Vec<String>)> {
+    fn find(rows: &mut Rows, delimiter: u8) -> Result<(Self, Vec<String>)> {
+        let (text, outline) = (rows.text, outline(rows)?);
         ensure!(!outline.is_empty(), "the matrix has no rows of costs, so there are no stops");
-        let mut table = Self { delimiter, header: None, rows: Vec::new(), indent: 0 };
-        let first = table.cells(text, &outline[0].span)?;
-        let second = table.cells(text, &outline[1 % outline.len()].span)?;
-        let top: Vec<&str> = (0..outline[0].filled.max(1)).map(|column| first.cell(column)).collect();
+        let first = rows.revisit(&outline[0].span)?.cells.clone();
+        let top: Vec<&str> = first.iter().take(outline[0].filled.max(1)).map(str::trim).collect();
         let side: Vec<&str> = outline.iter().map(|row| row.first.as_str()).collect();
-        let corner = [&first, &second].map(|row| [row.cell(0), row.cell(1)]);
+        let second = rows.revisit(&outline[1 % outline.len()].span)?;
+        let corner = [[top[0], top.get(1).unwrap_or(&"")], [second.cell(0), second.cell(1)]];
         let wide = outline.iter().any(|row| row.filled > side.len());
         let (headed, indented) =
             labelling(&top, &side, corner, wide).map_err(|why| text.fault(outline[0].span.start, why))?;
@@ -153,21 +154,16 @@ impl Table {
             );
             return Err(text.fault(row.span.start, why));
         }
-        table.header = headed.then(|| outline[0].span.clone());
-        (table.rows, table.indent) = (rows.iter().map(|row| row.span.clone()).collect(), indent);
+        let header = headed.then(|| outline[0].span.clone());
+        let table = Self { delimiter, header, rows: rows.iter().map(|row| row.span.clone()).collect(), indent };
         Ok((table, labels.iter().map(|&label| label.to_owned()).collect()))
     }
 
-    fn cells<'a>(&self, text: &'a Text, span: &Span) -> Result<Rows<'a>> {
-        let mut rows = Rows::new(text, span.start, self.delimiter);
-        rows.advance()?;
-        Ok(rows)
-    }
-
     /// The mark of the first cost that shows it.
-    fn decimal_mark(&self, text: &Text) -> Result<Option<DecimalMark>> {
+    fn decimal_mark(&self, rows: &mut Rows) -> Result<Option<DecimalMark>> {
+        let text = rows.text;
         for span in self.rows.iter().filter(|&span| self.delimiter != b',' || text[span.clone()].contains(['.', '"'])) {
-            let row = self.cells(text, span)?;
+            let row = rows.revisit(span)?;
             let marked = row.cells.iter().skip(self.indent).filter(|cell| cell.contains(['.', ',']));
             if let Some(mark) = marked.map(str::trim).find_map(DecimalMark::proved_by) {
                 return Ok(Some(mark));
@@ -177,11 +173,10 @@ impl Table {
     }
 
     /// A warning if the first row may have been meant as labels, such as the numbers of customers.
-    fn doubt(&self, text: &Text) -> Result<Option<String>> {
+    fn doubt(&self, rows: &mut Rows) -> Result<Option<String>> {
         let [first, second, ..] = &self.rows[..] else { return Ok(None) };
-        let doubtful = self.indent == 0
-            && self.cells(text, first)?.cell(0).is_empty()
-            && !self.cells(text, second)?.cell(1).is_empty();
+        let doubtful =
+            self.indent == 0 && rows.revisit(first)?.cell(0).is_empty() && !rows.revisit(second)?.cell(1).is_empty();
         Ok(doubtful.then(|| {
             "the first row is read as costs: if it holds labels, put a heading in its empty corner".to_owned()
         }))
@@ -189,19 +184,19 @@ impl Table {
 
     /// The same table with both its rows and its columns in `order`, so that it still holds the same costs.
     pub fn reordered(&self, text: &Text, order: &[u32]) -> Result<String> {
-        let permuted = |span: &Span, indent: usize| -> Result<String> {
-            let cells = self.cells(text, span)?.cells;
+        let mut rows = Rows::new(text, self.delimiter);
+        let permuted = |cells: &StringRecord, indent: usize| -> Result<String> {
             let moved = order.iter().map(|&stop| indent + stop as usize);
             let columns = (0..indent).chain(moved).chain(indent + order.len()..cells.len());
             row(columns.map(|column| &cells[column]), self.delimiter)
         };
         let mut edits = Vec::new();
         if let Some(header) = &self.header {
-            let corner = self.cells(text, header)?.filled() - order.len();
-            edits.push((header.clone(), permuted(header, corner)?));
+            let labels = rows.revisit(header)?;
+            edits.push((header.clone(), permuted(&labels.cells, labels.filled() - order.len())?));
         }
         for (slot, &stop) in self.rows.iter().zip(order) {
-            edits.push((slot.clone(), permuted(&self.rows[stop as usize], self.indent)?));
+            edits.push((slot.clone(), permuted(&rows.revisit(&self.rows[stop as usize])?.cells, self.indent)?));
         }
         Ok(text.splice(0..text.len(), edits))
     }

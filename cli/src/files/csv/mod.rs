@@ -5,8 +5,10 @@ pub mod matrix;
 mod number;
 pub mod stops;
 
+use std::io::{Cursor, SeekFrom};
+
 use anyhow::Result;
-use csv::{Reader, ReaderBuilder, StringRecord, WriterBuilder};
+use csv::{Position, Reader, ReaderBuilder, StringRecord, WriterBuilder};
 
 pub use number::DecimalMark;
 
@@ -17,29 +19,48 @@ use crate::markup;
 /// In the order in which they are tried. The comma is last because it also stands inside numbers.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 
+/// A reader for each delimiter that the text has at all.
+fn readings(text: &Text) -> impl Iterator<Item = (u8, Rows<'_>)> {
+    let occurs = |delimiter: &u8| text.as_bytes().contains(delimiter);
+    DELIMITERS.into_iter().filter(occurs).map(|delimiter| (delimiter, Rows::new(text, delimiter)))
+}
+
 /// The rows of a table, one at a time.
 struct Rows<'a> {
     text: &'a Text,
-    reader: Reader<&'a [u8]>,
-    /// Where in the text the reader began.
-    origin: usize,
+    reader: Reader<Cursor<&'a [u8]>>,
     cells: StringRecord,
 }
 
 impl<'a> Rows<'a> {
-    fn new(text: &'a Text, origin: usize, delimiter: u8) -> Self {
-        let bytes = &text.as_bytes()[origin..];
+    /// Building a parser costs as much as reading some hundred rows, so [`seek`](Self::seek) where one exists.
+    fn new(text: &'a Text, delimiter: u8) -> Self {
+        let bytes = Cursor::new(text.as_bytes());
         let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
-        Self { text, reader, origin, cells: StringRecord::new() }
+        Self { text, reader, cells: StringRecord::new() }
+    }
+
+    /// Makes the next row the one at `offset`.
+    fn seek(&mut self, offset: usize) -> Result<()> {
+        let mut position = Position::new();
+        position.set_byte(offset as u64);
+        Ok(self.reader.seek_raw(SeekFrom::Start(offset as u64), position)?)
+    }
+
+    /// Reads the row at `span` once more.
+    fn revisit(&mut self, span: &Span) -> Result<&Self> {
+        self.seek(span.start)?;
+        self.advance()?;
+        Ok(self)
     }
 
     /// Reads the next row into `cells`, and returns its span without the line ending.
     fn advance(&mut self) -> Result<Option<Span>> {
-        let start = self.origin + self.reader.position().byte() as usize;
+        let start = self.reader.position().byte() as usize;
         if !self.reader.read_record(&mut self.cells)? {
             return Ok(None);
         }
-        let row = self.text[start..self.origin + self.reader.position().byte() as usize].trim_matches(['\r', '\n']);
+        let row = self.text[start..self.reader.position().byte() as usize].trim_matches(['\r', '\n']);
         let span = self.text.span_of(row);
         // The parser lets such a quote swallow every row after it.
         let open_quote = row.contains(['\r', '\n']) && row.matches('"').count() % 2 == 1;

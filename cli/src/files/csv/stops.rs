@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::number::{DecimalMark, Notation};
-use super::{DELIMITERS, Rows, angle};
+use super::{Rows, angle, readings};
 use crate::files::{StopList, Text};
 use crate::input::{Heights, Input};
 use crate::markup::quoted;
@@ -88,16 +88,17 @@ struct Header {
 }
 
 impl Header {
-    fn find(text: &Text) -> Result<Self> {
-        let mut readers = DELIMITERS.map(|delimiter| (delimiter, Rows::new(text, 0, delimiter)));
+    /// The header, and the reader that has just read it.
+    fn find(text: &Text) -> Result<(Self, Rows<'_>)> {
+        let mut readers: Vec<(u8, Rows)> = readings(text).collect();
         for _ in 0..=MOST_TITLE_ROWS {
-            for (delimiter, rows) in &mut readers {
+            for (index, (delimiter, rows)) in readers.iter_mut().enumerate() {
                 // With the wrong delimiter, sound rows may not parse.
                 let Ok(Some(span)) = rows.advance() else { continue };
                 if let Some(header) =
                     Self::new(rows, *delimiter, span.end).map_err(|why| text.fault(span.start, why))?
                 {
-                    return Ok(header);
+                    return Ok((header, readers.swap_remove(index).1));
                 }
             }
         }
@@ -122,13 +123,8 @@ impl Header {
         Ok(Some(Self { delimiter, end, headings, plane: [a, b], height, name: first(Field::Name) }))
     }
 
-    fn rows<'a>(&self, text: &'a Text) -> Rows<'a> {
-        Rows::new(text, self.end, self.delimiter)
-    }
-
     /// The mark of the first number that shows it.
-    fn decimal_mark(&self, text: &Text) -> Result<Option<DecimalMark>> {
-        let mut rows = self.rows(text);
+    fn decimal_mark(&self, rows: &mut Rows) -> Result<Option<DecimalMark>> {
         while rows.advance()?.is_some() {
             let mut columns = self.height.iter().chain(&self.plane);
             if let Some(mark) = columns.find_map(|column| DecimalMark::proved_by(rows.cell(column.index))) {
@@ -146,10 +142,11 @@ fn is_sum(rows: &Rows) -> bool {
 }
 
 pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
-    let header = Header::find(text)?;
+    let (header, mut rows) = Header::find(text)?;
     let notation =
-        Notation::new(if decimal.is_some() { decimal } else { header.decimal_mark(text)? }, header.delimiter);
-    let (mut list, mut rows) = (StopList::default(), header.rows(text));
+        Notation::new(if decimal.is_some() { decimal } else { header.decimal_mark(&mut rows)? }, header.delimiter);
+    let mut list = StopList::default();
+    rows.seek(header.end)?;
     while let Some(span) = rows.advance()? {
         let (filled, width) = (rows.filled(), header.headings.len());
         if filled == 0 || rows.cells.iter().map(str::trim).eq(&header.headings) {
