@@ -25,19 +25,20 @@ impl<'a> Guide<'a> {
         Self { circuit, heat, edges }
     }
 
-    /// A tour of nodes: the beam's or the greedy one, unless the `given` tour of sites is shorter.
-    pub fn construct(&self, given: Option<Vec<u32>>, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
-        let circuit = self.circuit;
-        // The search repairs a greedy tour sooner than a beam finds a good one, so a beam runs only on request.
-        let width = options.width.or((!options.improve).then(|| default_width(circuit.sites.count() as usize)));
+    /// A tour of nodes: the beam's if a width is asked for or no search follows, and otherwise the greedy one.
+    ///
+    /// The search repairs a greedy tour sooner than a beam finds a good one.
+    pub fn construct(&self, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
+        let width = options.width.or((!options.improve).then(|| default_width(self.circuit.sites.count() as usize)));
         let beam = self.heat.zip(width).map(|(heat, width)| self.beam(heat, width, options, watch)).transpose()?;
-        // A proposal goes through the greedy construction too, which bends it to the fixed edges.
-        let complete = |proposal: Option<Vec<u32>>| {
-            let proposed = proposal.iter().flat_map(|tour| cycle(tour)).map(|leg| circuit.nodes_of(leg));
-            greedy(circuit, proposed.chain(circuit.assigned_edges()).chain(self.edges.iter().map(|edge| edge.nodes)))
-        };
-        let (built, given) = (complete(beam), given.map(|given| complete(Some(given))));
-        Ok(given.filter(|given| circuit.length(given) <= circuit.length(&built)).unwrap_or(built))
+        Ok(self.follow(&beam.unwrap_or_default()))
+    }
+
+    /// The tour of nodes that keeps as many legs of a tour of `sites` as the fixed edges allow.
+    pub fn follow(&self, sites: &[u32]) -> Vec<u32> {
+        let circuit = self.circuit;
+        let proposed = cycle(sites).map(|leg| circuit.nodes_of(leg));
+        greedy(circuit, proposed.chain(circuit.assigned_edges()).chain(self.edges.iter().map(|edge| edge.nodes)))
     }
 
     pub fn candidates(self) -> Candidates {

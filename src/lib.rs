@@ -28,6 +28,7 @@ mod proof;
 mod search;
 mod solution;
 mod solve;
+mod stages;
 mod watch;
 
 pub use error::{Error, ErrorKind, Result};

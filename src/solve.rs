@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use crate::circuit::Circuit;
-use crate::guide::{Guide, heat_edges};
+use crate::guide::heat_edges;
 use crate::neural::{HeatMap, Models};
 use crate::problem::Costs;
 use crate::proof::{self, MOST_SITES_EXHAUSTED};
+use crate::stages::Stages;
 use crate::watch::Watch;
-use crate::{Device, Ending, Error, ErrorKind, HeatEdge, Method, Options, Problem, Result, Solution, search};
+use crate::{Device, Ending, Error, ErrorKind, HeatEdge, Method, Options, Problem, Result, Solution};
 
 /// Solves `problem` with a default [`Solver`] that the whole process shares.
 pub fn solve(problem: &Problem, options: &Options) -> Result<Solution> {
@@ -55,7 +56,7 @@ impl Solver {
             let tour = if exhausted {
                 proof::shortest_tour(&circuit)
             } else {
-                find_tour(&circuit, heat.as_ref(), given, options, &watch)?
+                Stages { heat: heat.as_ref(), options, watch: &watch }.find_tour(&circuit, given)?
             };
             if watch.ending().is_some() || !circuit.refine_scale(&tour) {
                 break tour;
@@ -100,22 +101,6 @@ impl Solver {
         }
         self.models.heat_map(&circuit.sites.plane, options, &|| watch.interrupted())
     }
-}
-
-/// Constructs a tour of sites and improves it.
-fn find_tour(
-    circuit: &Circuit,
-    heat: Option<&HeatMap>,
-    given: Option<Vec<u32>>,
-    options: &Options,
-    watch: &Watch,
-) -> Result<Vec<u32>> {
-    let guide = Guide::new(circuit, heat);
-    let mut tour = guide.construct(given, options, watch)?;
-    if options.improve && !watch.interrupted() {
-        tour = search::improve(circuit, &guide.candidates(), tour, options, watch)?;
-    }
-    Ok(circuit.site_order(tour))
 }
 
 /// The search alone is ahead of the GCN at every size once inference is counted, so `auto` runs a model only on request.

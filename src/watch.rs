@@ -44,12 +44,16 @@ impl<'a> Watch<'a> {
     /// Hears of the best tour so far and the share of work done, and says whether the search should return.
     pub fn should_stop(&self, circuit: &Circuit, length: Length, work_done: f64) -> bool {
         if self.options.progress.is_some() && self.elapsed().as_millis() as u64 >= self.next_progress.load(Relaxed) {
-            self.report(circuit.user_length(length), work_done);
+            if circuit.is_stand_in {
+                self.report(f64::INFINITY, 0.0)
+            } else {
+                self.report(circuit.user_length(length), work_done)
+            }
         }
         if length <= circuit.length_floor() {
             return true;
         }
-        if self.options.stop_at.is_some_and(|target| length <= circuit.length_within(target)) {
+        if !circuit.is_stand_in && self.options.stop_at.is_some_and(|target| length <= circuit.length_within(target)) {
             self.ending.get_or_init(|| Ending::TargetReached);
         }
         self.interrupted()

@@ -28,9 +28,12 @@ impl Circuit<'_> {
         std::iter::once([a, b]).chain(self.is_one_way().then_some([b, a])).map(|leg| self.edge(self.nodes_of(leg)))
     }
 
-    /// Allowed edges between near ones of `nodes`, cheapest first. The depot has none.
+    /// Allowed edges between near ones of `nodes`, cheapest first. The depot has none, nor has a node with two fixed edges.
     pub fn near_edges(&self, nodes: impl Iterator<Item = u32>, nearest: usize) -> Vec<Edge> {
-        let nodes: Vec<u32> = nodes.filter(|&node| Some(self.site_of(node)) != self.depot).collect();
+        let mut fixed_at = vec![0u8; if self.required.is_empty() { 0 } else { self.node_count() }];
+        self.fixed_edges().flatten().for_each(|node| _ = fixed_at.get_mut(node as usize).map(|fixed| *fixed += 1));
+        let has_room = |&node: &u32| Some(self.site_of(node)) != self.depot && fixed_at.get(node as usize) != Some(&2);
+        let nodes: Vec<u32> = nodes.filter(has_room).collect();
         let mut edges = match &self.problem.costs {
             Costs::Located(located) => {
                 let misleading = located.has_exits() || self.problem.has_forbidden_legs();

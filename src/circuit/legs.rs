@@ -8,6 +8,9 @@ use super::sites::Sites;
 use crate::problem::{Costs, Located, Rule};
 use crate::{Problem, TsplibRule};
 
+/// Up to this many sites, exact geodesics cost too little to be worth approximating.
+const MOST_SITES_EXACT: u32 = 16;
+
 /// The cost from one site to another in the user's units, infinite if the leg is forbidden.
 pub(super) type Legs<'a> = Box<dyn Fn(u32, u32) -> f64 + Sync + 'a>;
 
@@ -26,11 +29,22 @@ pub(super) fn legs<'a>(problem: &'a Problem, sites: &Sites) -> Legs<'a> {
         let (from, to) = if symmetric { (from.min(to), from.max(to)) } else { (from, to) };
         cache.get_or(from, to, || exact(from, to))
     };
-    if located.rule != Rule::Geodesic || !is_plain(problem, located) {
+    if located.rule != Rule::Geodesic || sites.count() <= MOST_SITES_EXACT {
         return Box::new(cached);
     }
-    let points: Vec<GlobePoint> = sites.first_stops().map(|stop| GlobePoint::new(located.entries[stop])).collect();
-    Box::new(move |from, to| points[from as usize].distance(&points[to as usize]).unwrap_or_else(|| cached(from, to)))
+    let prepared = |place: &dyn Fn(usize) -> [f64; 3]| {
+        sites.first_stops().map(|stop| (GlobePoint::new(place(stop)), stop)).collect::<Vec<_>>()
+    };
+    let entries = prepared(&|stop| located.entries[stop]);
+    let exits = located.has_exits().then(|| prepared(&|stop| located.exit(stop)));
+    Box::new(move |from, to| {
+        let ((exit, from_stop), (entry, to_stop)) =
+            (&exits.as_ref().unwrap_or(&entries)[from as usize], &entries[to as usize]);
+        if !problem.allows(*from_stop, *to_stop) {
+            return f64::INFINITY;
+        }
+        exit.leg(entry, located.wind.as_ref()).unwrap_or_else(|| cached(from, to))
+    })
 }
 
 /// The first scale for a problem, and its sites on a plane if costs are straight lines there.
@@ -48,7 +62,11 @@ pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
     let free = !problem.has_forbidden_legs() && !located.has_exits() && problem.constraints.required().next().is_none();
     let scale = Scale::new(0.0, longest * if free { count.min(32.0 * count.sqrt()) } else { count });
     let (scale, rounds_up) = match located.rule {
-        _ if !is_plain(problem, located) || located.has_depth() || !problem.is_symmetric() => {
+        _ if located.wind.is_some()
+            || problem.has_forbidden_legs()
+            || located.has_depth()
+            || !problem.is_symmetric() =>
+        {
             return (scale, Plane::default());
         }
         Rule::Straight => (scale, false),
@@ -61,11 +79,6 @@ pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
     let points =
         sites.plane.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) * scale.factor)).collect();
     (scale, Plane { points, rounds_up })
-}
-
-/// Whether a leg costs just the distance between its stops.
-fn is_plain(problem: &Problem, located: &Located) -> bool {
-    located.wind.is_none() && !located.has_exits() && !problem.has_forbidden_legs()
 }
 
 /// No leg costs more than this.

@@ -48,6 +48,8 @@ pub(crate) struct Circuit<'a> {
     pub depot: Option<u32>,
     /// Pairs of sites that the tour must join, as `[from, to]` if costs are one-way.
     pub required: Vec<[u32; 2]>,
+    /// Whether its costs only resemble the problem's, so that its lengths mean nothing to the user.
+    pub is_stand_in: bool,
     /// A site's exit node is its entry node plus this, which is zero if costs are symmetric.
     exit_offset: u32,
     plane: Plane,
@@ -76,12 +78,27 @@ impl<'a> Circuit<'a> {
             sites,
             depot,
             required,
+            is_stand_in: false,
             exit_offset,
             plane,
             scale,
             assignment: Assignment::default(),
             constant,
         })
+    }
+
+    /// The same sites with each leg at the mean of its two directions' costs.
+    pub fn two_way(&self) -> Circuit<'_> {
+        Circuit {
+            sites: self.sites.clone(),
+            required: self.required.clone(),
+            is_stand_in: true,
+            exit_offset: 0,
+            plane: Plane::default(),
+            legs: Box::new(|a, b| (self.legs)(a, b).midpoint((self.legs)(b, a))),
+            assignment: Assignment::default(),
+            ..*self
+        }
     }
 
     /// The number of sites, the depot included.

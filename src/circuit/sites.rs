@@ -9,6 +9,7 @@ use crate::problem::{Costs, Located};
 /// Stops in Hilbert order, with those at one point merged into a site.
 ///
 /// Left apart, repeats would fill each other's candidate lists and hide the legs that lead away.
+#[derive(Clone)]
 pub(crate) struct Sites {
     /// The stops, site by site.
     stops: Vec<u32>,

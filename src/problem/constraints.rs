@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Constraints {
-    pub forbidden: FxHashSet<[u32; 2]>,
+    forbidden: FxHashSet<[u32; 2]>,
+    /// How many forbidden legs are allowed the other way.
+    forbidden_one_way: usize,
     /// `[from, to]`.
     pub required_legs: BTreeSet<[u32; 2]>,
     /// `[lower, higher]`, to be travelled in either direction.
@@ -14,8 +16,18 @@ pub(crate) struct Constraints {
 }
 
 impl Constraints {
+    pub fn forbid(&mut self, [from, to]: [u32; 2]) {
+        if self.forbidden.insert([from, to]) {
+            if self.forbids([to, from]) { self.forbidden_one_way -= 1 } else { self.forbidden_one_way += 1 }
+        }
+    }
+
+    pub fn forbids_any(&self) -> bool {
+        !self.forbidden.is_empty()
+    }
+
     pub fn forbids(&self, leg: [u32; 2]) -> bool {
-        !self.forbidden.is_empty() && self.forbidden.contains(&leg)
+        self.forbids_any() && self.forbidden.contains(&leg)
     }
 
     /// The required legs and edges together.
@@ -33,6 +45,6 @@ impl Constraints {
     }
 
     pub fn is_symmetric(&self) -> bool {
-        self.required_legs.is_empty() && self.forbidden.iter().all(|&[from, to]| self.forbids([to, from]))
+        self.required_legs.is_empty() && self.forbidden_one_way == 0
     }
 }

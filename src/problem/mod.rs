@@ -138,7 +138,7 @@ impl Problem {
     /// Forbids going straight from `from` to `to`. The leg back stays as it is.
     pub fn forbid_leg(&mut self, from: usize, to: usize) -> Result<()> {
         let leg = self.existing_leg(from, to, "forbid a leg at")?;
-        self.constraints.forbidden.insert(leg);
+        self.constraints.forbid(leg);
         Ok(())
     }
 
@@ -222,7 +222,7 @@ impl Problem {
 
     /// Whether any leg is forbidden.
     pub(crate) fn has_forbidden_legs(&self) -> bool {
-        !self.constraints.forbidden.is_empty() || matches!(&self.costs, Costs::Matrix(matrix) if matrix.has_gaps)
+        self.constraints.forbids_any() || matches!(&self.costs, Costs::Matrix(matrix) if matrix.has_gaps)
     }
 
     /// Whether [`leg`](Self::leg) has a cost, found without working it out.

@@ -15,13 +15,13 @@ const MOST_KICKERS: usize = 8;
 
 impl<'a> Search<'a> {
     /// Kicks until the search is over or has done `work`.
-    pub(super) fn chain(&mut self, search: LinKernighan<'a>, work: u64) -> LinKernighan<'a> {
+    pub(super) fn chain(&mut self, search: LinKernighan<'a>, work: f64) -> LinKernighan<'a> {
         let (count, watch) = (search.tour.len(), self.watch);
         let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(5 * NODES_PER_KICK));
         let kicks = if size == 1 { 1 } else { count / NODES_PER_KICK };
         let mut kickers: Vec<_> = std::iter::repeat_n(search, size).zip(self.forked_rngs(size)).collect();
         let crew = if size == 1 { super::Crew::ALONE } else { self.crew };
-        while self.work < work && !self.is_over(kickers[0].0.tour.length()) {
+        while self.budget.spent() < work && !self.is_over(kickers[0].0.tour.length()) {
             let gains = crew.each(&mut kickers, |worker, (search, rng)| {
                 let mut gains = Vec::new();
                 for _ in (0..kicks).take_while(|_| size == 1 || !watch.interrupted()) {
@@ -33,7 +33,7 @@ impl<'a> Search<'a> {
                 }
                 gains
             });
-            self.work += kickers.iter_mut().map(|(search, _)| std::mem::take(&mut search.work)).sum::<u64>();
+            kickers.iter_mut().for_each(|(search, _)| self.budget.spend(std::mem::take(&mut search.work)));
             let ((leader, _), others) = kickers.split_first_mut().expect("there is a kicker");
             gains.iter().flatten().for_each(|exchanges| leader.tour.replay(self.circuit, exchanges));
             others.iter_mut().for_each(|(search, _)| search.tour.clone_from(&leader.tour));

@@ -1,5 +1,7 @@
 //! The threads of one solve.
 
+use std::thread::Builder;
+
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
@@ -17,9 +19,17 @@ impl Crew<'_> {
         if size == 1 {
             return Ok(task(Self::ALONE));
         }
-        let pool =
-            ThreadPoolBuilder::new().num_threads(size).build_scoped(ThreadBuilder::run, |pool| task(Crew(Some(pool))));
-        pool.map_err(|cause| Error::new(ErrorKind::Runtime, format!("could not start {size} threads: {cause}")))
+        std::thread::scope(|scope| {
+            let mut threads = Vec::new();
+            let spawn = |thread: ThreadBuilder| {
+                Builder::new().spawn_scoped(scope, || thread.run()).map(|handle| threads.push(handle))
+            };
+            let pool = ThreadPoolBuilder::new().num_threads(size).spawn_handler(spawn).build();
+            let result = pool.map(|pool| task(Crew(Some(&pool))));
+            // The scope alone would not wait for the threads' last instructions, and a host may unload us next.
+            threads.into_iter().for_each(|thread| _ = thread.join());
+            result.map_err(|cause| Error::new(ErrorKind::Runtime, format!("could not start {size} threads: {cause}")))
+        })
     }
 
     pub fn size(self) -> usize {

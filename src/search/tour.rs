@@ -252,3 +252,43 @@ impl Tour {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::{Problem, Rng};
+
+    fn edges(order: &[u32]) -> std::collections::BTreeSet<[u32; 2]> {
+        cycle(order).map(|[a, b]| [a.min(b), a.max(b)]).collect()
+    }
+
+    #[test]
+    fn exchanges_match_reversals_of_an_array() {
+        let mut rng = Rng::seed_from_u64(1);
+        for count in [5, 13, 64, 300] {
+            let points: Vec<[f64; 2]> = (0..count).map(|_| rng.random()).collect();
+            let problem = Problem::from_points(&points).unwrap();
+            let circuit = Circuit::new(&problem, false).unwrap();
+            let mut array: Vec<u32> = (0..count as u32).collect();
+            let (mut tour, mut committed) = (Tour::new(&circuit, array.clone()), array.clone());
+            for step in 0..2000 {
+                array.rotate_left(rng.random_range(0..count));
+                let end = rng.random_range(2..count);
+                tour.exchange(&circuit, [array[0], array[1], array[end - 1], array[end]]);
+                array[1..end].reverse();
+                if step % 7 == 0 {
+                    tour.keep_unless_longer();
+                    if circuit.length(&array) <= circuit.length(&committed) {
+                        committed.clone_from(&array)
+                    } else {
+                        array.clone_from(&committed)
+                    }
+                }
+                assert_eq!(edges(&tour.order()), edges(&array));
+                assert_eq!(tour.length(), circuit.length(&array));
+            }
+        }
+    }
+}

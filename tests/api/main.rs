@@ -1,8 +1,12 @@
 //! Tests of the library's public interfaces. They share one binary, because each binary costs link time.
 
 mod c_programs;
+mod cases;
 mod data;
 mod formats;
 mod header;
 mod neural;
+mod problems;
+mod routes;
+mod search;
 mod tsplib_files;

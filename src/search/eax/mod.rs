@@ -18,6 +18,8 @@ use super::{Search, greedy, tune};
 use crate::Rng;
 use crate::circuit::{Circuit, Edge};
 
+/// A smaller population converges before it finds anything.
+const FEWEST_MEMBERS: usize = 8;
 /// A population's members hold at most this many nodes in all, at 16 bytes each.
 const MOST_NODES_HELD: usize = 1 << 24;
 
@@ -33,16 +35,16 @@ impl Search<'_> {
         let mut best = Member::new(best.order(), best.length());
         let mut size = tune(12);
         while !self.is_over(best.length) {
-            let mut members = vec![best];
-            let keep = (tune(13) == 1).then(|| Member::new(members[0].order.clone(), members[0].length));
+            let (mut members, spent) = (vec![best], self.budget.spent());
             self.populate(&mut members, size, &edges);
-            if keep.is_some() && members.len() > 2 {
-                members.swap_remove(0);
-            }
             self.converge(&mut members, &mut crossovers);
-            best =
-                members.into_iter().chain(keep).min_by_key(|member| member.length).expect("the best tour is a member");
-            size = (size * 2).min(MOST_NODES_HELD / count);
+            best = members.into_iter().min_by_key(|member| member.length).expect("the best tour is a member");
+            // A population pays only once it converges, so the next is no larger than there is work left for.
+            let affordable = (self.budget.left() / (self.budget.spent() - spent) * size as f64 * 0.8) as usize;
+            if affordable < FEWEST_MEMBERS && self.budget.is_all_work() {
+                break;
+            }
+            size = (2 * size).min(affordable).min(MOST_NODES_HELD / count).max(FEWEST_MEMBERS);
         }
         best.order
     }
@@ -68,7 +70,7 @@ impl Search<'_> {
             });
             for (member, work) in born {
                 members.push(member);
-                self.work += work;
+                self.budget.spend(work);
             }
         }
     }
@@ -101,7 +103,7 @@ impl Search<'_> {
                     shortest = shortest.min(members[parent].length);
                     idle_generations = 0;
                 }
-                self.work += crossovers.iter_mut().map(|crossover| std::mem::take(&mut crossover.work)).sum::<u64>();
+                crossovers.iter_mut().for_each(|crossover| self.budget.spend(std::mem::take(&mut crossover.work)));
             }
         }
         if tune(19) == 1 {
@@ -110,7 +112,7 @@ impl Search<'_> {
                 members.len(),
                 shortest,
                 members.iter().map(|m| m.length).sum::<i128>() / members.len() as i128,
-                self.work,
+                self.budget.spent(),
                 self.watch.elapsed()
             );
         }

@@ -1,0 +1,79 @@
+//! How much work a search may do, and how it is shared between the stages.
+//!
+//! Work counts the steps of moves looked at, about 50 ns each. Unlike time, it is the same on every machine.
+
+use std::time::Duration;
+
+use super::tune;
+use crate::Options;
+use crate::watch::Watch;
+
+/// Kicks gain fastest at first. This much work for each node takes most tours well within 1% of the optimum.
+pub(super) fn kicks_before_evolving(nodes: usize) -> f64 {
+    tune(7) as f64 * nodes as f64
+}
+
+/// About the work that the first population needs to converge. Crossing two tours reads all of both, hence the square.
+pub(super) fn first_population(nodes: usize) -> f64 {
+    nodes as f64 * (600.0 + 1.5 * nodes as f64)
+}
+
+/// The work at effort 1: kicks and one population while that takes a few seconds, and kicks alone beyond.
+fn default_work(nodes: usize) -> f64 {
+    /// Small problems are cheap, and users expect their optimum.
+    const LEAST: f64 = 1000.0;
+    const FEW_SECONDS: f64 = 4e7;
+    let both_stages = kicks_before_evolving(nodes) + 1.3 * first_population(nodes) + LEAST;
+    both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(nodes))
+}
+
+pub(super) struct Budget<'a> {
+    watch: &'a Watch<'a>,
+    began: Duration,
+    time_limit: Option<Duration>,
+    /// Infinite if only time limits the search.
+    most: f64,
+    spent: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(nodes: usize, options: &Options, watch: &'a Watch) -> Self {
+        let effort = options.effort.unwrap_or(if options.time_limit.is_some() { f64::INFINITY } else { 1.0 });
+        Self {
+            watch,
+            began: watch.elapsed(),
+            time_limit: options.time_limit,
+            most: effort * default_work(nodes),
+            spent: 0,
+        }
+    }
+
+    pub fn spend(&mut self, work: u64) {
+        self.spent += work;
+    }
+
+    pub fn spent(&self) -> f64 {
+        self.spent as f64
+    }
+
+    /// The share of the effort that is used up. Time has no part in it.
+    pub fn share_spent(&self) -> f64 {
+        (self.spent() + 1.0) / (self.most + 1.0)
+    }
+
+    /// Whether the caller asked for an amount of work, and not for all of a time limit to be used.
+    pub fn is_all_work(&self) -> bool {
+        self.most.is_finite()
+    }
+
+    /// The work that the effort leaves or, with no effort given, that the time left allows at the pace so far.
+    pub fn left(&self) -> f64 {
+        match self.time_limit {
+            Some(limit) if !self.is_all_work() => {
+                let now = self.watch.elapsed();
+                self.spent() * limit.saturating_sub(now).div_duration_f64(now - self.began)
+            }
+            _ => self.most - self.spent(),
+        }
+    }
+}
