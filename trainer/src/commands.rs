@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Subcommand, ValueEnum, value_parser};
 
 use crate::checkpoint::Checkpoint;
@@ -16,12 +16,14 @@ use crate::train::{CHECKPOINT_FILE, Settings, train};
 /// The effort of the search that labels. More gives truer labels and fewer of them in the same time.
 const LABEL_EFFORT: f64 = 1.0;
 /// The problems that the shipped model trains on, and their seed.
-const TRAINING_PROBLEMS: u32 = 20_000;
+const TRAINING_PROBLEMS: u32 = 30_000;
 const TRAINING_SEED: u64 = 1;
 /// One problem in this many more is generated for validation, from its own seed.
 const VALIDATION_RATIO: u32 = 100;
 const VALIDATION_SEED: u64 = 2;
+/// A data set is held in memory, so it has a limit.
 const MAX_PROBLEMS: i64 = 1_000_000;
+const MAX_TOTAL_STOPS: u64 = 100_000_000;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Device {
@@ -120,6 +122,8 @@ impl Command {
                 export(&on_cpu(&folder.join(CHECKPOINT_FILE))?, &output)
             }
             Self::Generate { output, count, stops, uniform, seed } => {
+                let total = u64::from(count) * u64::from(stops.unwrap_or(1));
+                ensure!(total <= MAX_TOTAL_STOPS, "{total} stops in all are past the limit of {MAX_TOTAL_STOPS}");
                 let sized = if uniform { Mix::Uniform } else { Mix::Varied };
                 let mix = stops.map_or(Mix::Training, |stops| sized(stops as usize));
                 data::save(&output, &data::generate(mix, count as usize, seed))

@@ -12,6 +12,7 @@ use tch::Tensor;
 pub fn replace(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let attempt = || -> Result<()> {
         let target = path::absolute(path)?;
+        ensure!(target.is_file() || !target.exists(), "it is not a regular file");
         let folder = target.parent().context("it is not a file")?;
         fs::create_dir_all(folder)?;
         let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;

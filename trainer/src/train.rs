@@ -33,7 +33,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 40_000, value_parser = value_parser!(u64).range(1..))]
     steps: u64,
     /// Problems are added to a batch until it has this many stops
-    #[arg(long, default_value_t = 600, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, default_value_t = 300, value_parser = value_parser!(u32).range(1..=100_000))]
     batch_stops: u32,
     /// The highest learning rate
     #[arg(long, default_value_t = 0.005)]
@@ -42,7 +42,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Steps between checkpoints, and between points of the learning curve
-    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     checkpoint_every: u64,
 }
 

@@ -90,6 +90,8 @@ fn bad_input_is_refused_with_its_cause() {
     folder.refuses("label set --effort=-1", "effort");
     assert!(folder.read("set") == set);
     folder.refuses("export set -o model.onnx", "another kind of file");
+    folder.refuses("generate -o set --count 1000000 --stops 1000000 --seed 1", "past the limit");
+    folder.refuses("generate -o . --count 1 --seed 1", "not a regular file");
     folder.succeeds("generate -o set --count 2 --seed 1");
     folder.refuses(&train("run", TINY), "label it first");
 }
