@@ -30,7 +30,7 @@ pub struct Settings {
     #[command(flatten)]
     gcn: Gcn,
     /// Steps of the optimiser in all
-    #[arg(long, default_value_t = 40_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 80_000, value_parser = value_parser!(u64).range(1..))]
     steps: u64,
     /// Problems are added to a batch until it has this many stops
     #[arg(long, default_value_t = 300, value_parser = value_parser!(u32).range(1..=100_000))]
