@@ -32,7 +32,14 @@ fn fly(input: &mut Input, args: &SolveArgs) -> Result<()> {
         block.transpose().with_context(|| format!("cannot {verb} there"))
     };
     let (start, end) = (block_of(args.start, "start")?, block_of(args.end, "end")?);
-    ensure!(start.is_none_or(|block| block == 0), "cannot start there: home and the take-off stay first");
+    if let Some(first) = start.filter(|&block| block > 0) {
+        // A plan need not list a take-off, and then any block may follow home.
+        ensure!(block_of(Some(0), "start")? != Some(0), "cannot start there: home and the take-off stay first");
+        for other in (1..input.problem.len()).filter(|&block| block != first) {
+            input.problem.forbid_leg(0, other)?;
+            input.problem.forbid_leg(other, 0)?;
+        }
+    }
     if let Some(block) = end.filter(|_| input.problem.len() > 1) {
         ensure!(block > 0, "cannot end there: that item belongs to the mission's beginning");
         ensure!(

@@ -110,15 +110,17 @@ impl Export {
     }
 }
 
-/// The format that the extension of `path` asks for. The input's own extension, and `.txt`, ask for the input's.
+/// The format that the extension of `path` asks for. The input's own extension, `.txt` and none ask for the input's.
 fn format(path: &Path, input: &Path, read: Format) -> Result<Format> {
     let extension = files::extension(path);
-    let same =
-        extension == "txt" || extension == files::extension(input) || (extension == "json" && read == Format::Plan);
+    let own = extension == files::extension(input) || (extension == "json" && read == Format::Plan);
+    let plain = matches!(extension.as_str(), "txt" | "");
     match EXTENSIONS.iter().find(|(name, _)| *name == extension) {
         Some(&(_, format)) => Ok(format),
-        None if same && read == Format::Tsplib => bail!("the solution of a TSPLIB problem is a .tour or a .sol"),
-        None if same => Ok(read),
+        // The path may be that of the problem itself.
+        None if own && read == Format::Tsplib => bail!("the solution of a TSPLIB problem is a .tour or a .sol"),
+        None if plain && read == Format::Tsplib => Ok(Format::Tour),
+        None if own || plain => Ok(read),
         None if extension == "json" => Ok(Format::GeoJson),
         None => bail!("the extension is unknown: use .{}", EXTENSIONS.map(|(name, _)| name).join(", .")),
     }

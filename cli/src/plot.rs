@@ -26,6 +26,8 @@ const ARROWS: usize = 40;
 const SHORTEST_ARROWED: f64 = 16.0;
 /// The pixels between the spots that stand for a leg while names are placed. Fewer spots are quicker to avoid.
 const TRACE_STEP: f64 = 6.0;
+/// A name that is nearer another point than its own is as bad as one that covers this many pixels.
+const MISLEADING: f64 = 500.0;
 /// Edges that the model finds less likely than this would not show, and are left out.
 const FAINTEST_HEAT: f32 = 0.01;
 
@@ -187,7 +189,11 @@ fn labels(drawing: &Drawing, path: &[[f64; 2]], open: bool, width: f64) -> Strin
         let spots = [y - 4.0, y + FONT_SIZE + 2.0, y + 4.0].into_iter().flat_map(|base| {
             sides.map(|(left, x, anchor)| ([left, base - FONT_SIZE, left + length, base + 1.0], x, base, anchor))
         });
-        let covered = |area: &[f64; 4]| taken.iter().map(|other| overlap(area, other)).sum::<f64>();
+        let misleads = |area: &[f64; 4]| path.iter().any(|&other| distance(area, other) < distance(area, [x, y]));
+        let covered = |area: &[f64; 4]| {
+            let penalty = if !crowded && misleads(area) { MISLEADING } else { 0.0 };
+            penalty + taken.iter().map(|other| overlap(area, other)).sum::<f64>()
+        };
         if let Some((area, x, base, anchor)) = spots.min_by(|a, b| covered(&a.0).total_cmp(&covered(&b.0))) {
             taken.push(area);
             let text = markup::xml(&text);
@@ -200,6 +206,11 @@ fn labels(drawing: &Drawing, path: &[[f64; 2]], open: bool, width: f64) -> Strin
 /// The area that two boxes `[left, top, right, bottom]` share.
 fn overlap(a: &[f64; 4], b: &[f64; 4]) -> f64 {
     [0, 1].map(|axis| (a[axis + 2].min(b[axis + 2]) - a[axis].max(b[axis])).max(0.0)).iter().product()
+}
+
+fn distance(area: &[f64; 4], point: [f64; 2]) -> f64 {
+    let [x, y] = [0, 1].map(|axis| point[axis] - point[axis].clamp(area[axis], area[axis + 2]));
+    x.hypot(y)
 }
 
 fn heat_map(drawing: &Drawing, edges: &[HeatEdge]) -> String {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use tourloom::{Cancel, Method, Options, Solution, Solver};
@@ -15,6 +16,7 @@ use crate::progress::Bar;
 use crate::{constrain, interrupt, plot, report};
 
 pub fn run(args: &SolveArgs) -> Result<()> {
+    let began = Instant::now();
     let mut options = args.options();
     options.validate()?;
     let in_file = || args.file.display().to_string();
@@ -27,6 +29,10 @@ pub fn run(args: &SolveArgs) -> Result<()> {
     let export = args.output.as_deref().map(|path| Export::plan(path, args, format, &text, &inputs)).transpose()?;
     let picture = args.plot.as_deref().map(|path| plan_plot(path, &inputs)).transpose()?;
 
+    // The limit is for each problem, and reading a file of many is no one problem's set-up.
+    if inputs.len() == 1 {
+        options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
+    }
     options.cancel = Some(interrupt::on_ctrl_c()?);
     let solver = args.runtime.as_ref().map_or_else(Solver::new, Solver::with_runtime);
     let solutions = solve_each(&solver, &inputs, &options, args).with_context(in_file)?;

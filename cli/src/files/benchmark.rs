@@ -9,9 +9,13 @@ use crate::input::{Input, Layout, Positions};
 /// What comes between the points and the tour of a line.
 const OUTPUT: &str = "output";
 
-pub fn is_tsplib(first_line: &str) -> bool {
-    let keywords = ["NAME", "TYPE", "COMMENT", "DIMENSION", "EDGE_WEIGHT_TYPE"];
-    first_line.split_once(':').is_some_and(|(key, _)| keywords.contains(&key.trim().to_ascii_uppercase().as_str()))
+/// A table's title may begin with "Name:" too, so it takes a second keyword.
+pub fn is_tsplib(text: &str) -> bool {
+    let keywords = ["NAME", "TYPE", "COMMENT", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT"];
+    let has_keyword = |line: &str| {
+        line.split_once(':').is_some_and(|(key, _)| keywords.contains(&key.trim().to_ascii_uppercase().as_str()))
+    };
+    lines(text).next().is_some_and(has_keyword) && lines(text).skip(1).any(has_keyword)
 }
 
 pub fn is_instance(first_line: &str) -> bool {
@@ -20,10 +24,7 @@ pub fn is_instance(first_line: &str) -> bool {
 
 pub fn read_tsplib(text: &Text) -> Result<Input> {
     let file = formats::read_tsplib(text)?;
-    let positions = match file.display {
-        Some(points) => Positions::Display(points),
-        None => Positions::InProblem,
-    };
+    let positions = file.display.map_or(Positions::InProblem, Positions::Display);
     Ok(Input::new(file.problem, positions, Layout::Benchmark))
 }
 
@@ -36,7 +37,7 @@ pub fn read_lines(text: &Text) -> Result<Vec<Input>> {
             ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark)
         })
     };
-    let inputs: Vec<Input> = instances(text).map(read).collect::<Result<_>>()?;
+    let inputs: Vec<Input> = lines(text).map(read).collect::<Result<_>>()?;
     ensure!(
         inputs.len() == 1 || inputs.iter().any(|input| input.problem.len() > 1),
         "each line would be a problem of one stop: for a list of stops, save a CSV with the header x,y or lat,lon"
@@ -46,7 +47,7 @@ pub fn read_lines(text: &Text) -> Result<Vec<Input>> {
 
 /// The same lines, with our tours in place of any that they had. Lines that were not solved stay as they are.
 pub fn write_lines(text: &Text, solutions: &[Solution]) -> String {
-    let edits = instances(text).zip(solutions).map(|(line, Solution { order, .. })| {
+    let edits = lines(text).zip(solutions).map(|(line, Solution { order, .. })| {
         let points = line[..line.to_ascii_lowercase().find(OUTPUT).unwrap_or(line.len())].trim_end();
         let tour: String = order.iter().chain(order.first()).map(|stop| format!("{} ", stop + 1)).collect();
         (text.span_of(line), format!("{points} {OUTPUT} {tour}"))
@@ -54,6 +55,6 @@ pub fn write_lines(text: &Text, solutions: &[Solution]) -> String {
     text.splice(0..text.len(), edits)
 }
 
-fn instances(text: &str) -> impl Iterator<Item = &str> {
+fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\r', '\n']).filter(|line| !line.trim().is_empty())
 }

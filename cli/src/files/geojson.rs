@@ -3,9 +3,9 @@
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{STALE_LINE, StopList, Text, json::parse};
+use super::{StopList, Text, json::parse};
 use crate::input::{Heights, Input, Route, RouteStop};
 
 /// A collection, a feature or a geometry.
@@ -17,7 +17,7 @@ struct Object<'a> {
     features: Option<Vec<&'a RawValue>>,
     geometry: Option<Box<Object<'a>>>,
     coordinates: Option<&'a RawValue>,
-    properties: Option<Map<String, Value>>,
+    properties: Option<Value>,
     /// Files from before the RFC may name another coordinate system.
     crs: Option<Value>,
 }
@@ -34,33 +34,36 @@ pub fn read(text: &Text) -> Result<Input> {
     for &member in &members {
         let object: Object = parse(text, member)?;
         let geometry = object.geometry.as_deref().unwrap_or(&object);
-        match (geometry.kind.to_lowercase().as_str(), geometry.coordinates) {
-            ("point", Some(position)) => {
-                add(&mut list, text, member, &name(&object), position)?;
-                points += 1;
-            }
+        let kind = geometry.kind.to_lowercase();
+        let positions = match (kind.as_str(), geometry.coordinates) {
+            ("point", Some(position)) => vec![position],
             ("point", None) => return Err(text.fault(text.span_of(member).start, "the Point has no coordinates")),
-            (kind @ ("linestring" | "multipoint"), Some(positions)) => lines.push((kind == "linestring", positions)),
-            _ => {}
+            ("linestring" | "multipoint", Some(positions)) => parse(text, positions.get())?,
+            _ => continue,
+        };
+        // GIS programs write the points of some layers as MultiPoints of one.
+        if let [position] = positions[..] {
+            add(&mut list, text, member, &name(&object), position)?;
+            points += 1;
+        } else {
+            lines.push((kind == "linestring", positions));
         }
     }
     let mut keeps_ends = false;
     match (points, &lines[..]) {
-        (0, &[(is_line, positions)]) => {
-            for position in parse::<Vec<&RawValue>>(text, positions.get())? {
-                add(&mut list, text, position.get(), "", position)?;
-            }
-            keeps_ends = is_line && list.is_ring();
+        (0, [(is_line, positions)]) => {
+            positions.iter().try_for_each(|position| add(&mut list, text, position.get(), "", position))?;
+            keeps_ends = *is_line && list.is_ring();
         }
         (0, _) => bail!("no stops: expected Point features or one LineString, but found {} lines", lines.len()),
-        _ if points < members.len() => list.note(STALE_LINE),
-        _ => {}
+        _ => list.note_others(members.len(), points),
     }
     Ok(Input { keeps_ends, ..list.on_earth(text, Heights::AboveSea)? })
 }
 
 fn name(feature: &Object) -> String {
-    let property = |wanted: &str| feature.properties.iter().flatten().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
+    let properties = feature.properties.as_ref().and_then(Value::as_object);
+    let property = |wanted: &str| properties.into_iter().flatten().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
     match property("name").or_else(|| property("title")) {
         Some((_, Value::String(name))) => name.clone(),
         Some((_, Value::Number(name))) => name.to_string(),

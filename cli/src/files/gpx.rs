@@ -18,6 +18,11 @@ pub fn read(text: &Text, root: Node) -> Result<Input> {
             if !waypoints.is_empty() {
                 list.note("the stops are the points of the route; the file's waypoints stay as they are");
             }
+            if route.descendants().any(|node| xml::is(node, "rpt")) {
+                list.note(
+                    "the roads that Garmin stored with each point lead to its old neighbour: recalculate the route",
+                );
+            }
             children(route, "rtept").collect()
         }
         _ => bail!("the file has {} routes: save the one to reorder in a file of its own", routes.len()),

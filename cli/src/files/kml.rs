@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use roxmltree::Node;
 
 use super::xml::{self, child_text, children, is};
-use super::{STALE_LINE, Span, StopList, Text};
+use super::{Span, StopList, Text};
 use crate::input::{Heights, Input, Route, RouteStop};
 use crate::markup::{self, quoted};
 
@@ -18,16 +18,14 @@ struct Tuple<'a, 'input> {
 
 pub fn read(text: &Text, root: Node) -> Result<Input> {
     let placemarks: Vec<Node> = root.descendants().filter(|&node| is(node, "Placemark")).collect();
-    let with = |kind| placemarks.iter().filter_map(move |&mark| Some((mark, children(mark, kind).next()?)));
+    let with = |kind| placemarks.iter().filter_map(move |&mark| Some((mark, geometry(mark, kind)?)));
     let (points, lines): (Vec<_>, Vec<_>) = (with("Point").collect(), with("LineString").collect());
     let mut list = StopList::default();
     let tuples = match (&points[..], &lines[..]) {
         ([], &[(_, line)]) => along(text, line)?,
         ([], _) => bail!("no stops: expected placemarks that are points or one path, but found {} paths", lines.len()),
         ([(first, _), ..], _) => {
-            if points.len() < placemarks.len() {
-                list.note(STALE_LINE);
-            }
+            list.note_others(placemarks.len(), points.len());
             if points.iter().any(|(mark, _)| mark.parent() != first.parent()) {
                 list.note("the placemarks of all folders make one route, so reordering moves some to another folder");
             }
@@ -48,6 +46,14 @@ pub fn read(text: &Text, root: Node) -> Result<Input> {
         list.note("heights are left out: they count if every altitudeMode is absolute, or every one relativeToGround");
     }
     Ok(Input { keeps_ends: points.is_empty() && list.is_ring(), ..list.on_earth(text, heights)? })
+}
+
+/// The geometry of `node`, if it is of this kind. GIS programs wrap even a single one in a `MultiGeometry`.
+fn geometry<'a, 'input>(node: Node<'a, 'input>, kind: &'static str) -> Option<Node<'a, 'input>> {
+    let only = |group: Node<'a, 'input>| {
+        group.first_element_child().filter(|&part| is(part, kind) && part.next_sibling_element().is_none())
+    };
+    children(node, kind).next().or_else(|| children(node, "MultiGeometry").find_map(only))
 }
 
 fn at<'a, 'input>(placemark: Node<'a, 'input>, point: Node<'a, 'input>) -> Tuple<'a, 'input> {

@@ -25,8 +25,6 @@ use crate::args::SolveArgs;
 use crate::input::Input;
 use crate::mission;
 
-const STALE_LINE: &str = "the stops are the file's points; its lines and other shapes stay as they are";
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Tsplib,
@@ -66,13 +64,14 @@ fn read_by_content(text: &Text, args: &SolveArgs) -> Result<(Format, Vec<Input>)
             xml::read(text)?
         }
         _ if start.starts_with('{') && !table || matches!(extension.as_str(), "plan" | "geojson" | "json") => {
+            ensure!(start.starts_with('{'), "a plan or GeoJSON is a JSON object, which begins with {{");
             if extension == "plan" || plan::is_plan(text)? {
                 (Format::Plan, fly(plan::read(text)?)?)
             } else {
                 (Format::GeoJson, geojson::read(text)?)
             }
         }
-        _ if benchmark::is_tsplib(start) && !table || matches!(extension.as_str(), "tsp" | "atsp") => {
+        _ if benchmark::is_tsplib(text) && !table || matches!(extension.as_str(), "tsp" | "atsp") => {
             (Format::Tsplib, benchmark::read_tsplib(text)?)
         }
         _ if args.matrix => (Format::Csv, csv::matrix::read(text, args.decimal)?),

@@ -32,6 +32,14 @@ impl StopList {
         self.notes.push(note.to_owned());
     }
 
+    /// Warns if some of the file's `total` features or placemarks are no stops.
+    pub fn note_others(&mut self, total: usize, stops: usize) {
+        if stops < total {
+            let others = total - stops;
+            self.notes.push(format!("of the file's {total} shapes, {others} with no single point stay as they are"));
+        }
+    }
+
     /// Whether the last stop repeats the first, as a ring's does.
     pub fn is_ring(&self) -> bool {
         self.points.len() > 2 && self.points.first() == self.points.last()

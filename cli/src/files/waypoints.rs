@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::Text;
+use super::{Span, Text};
 use crate::markup::quoted;
 use crate::mission::command::{JUMP, WAYPOINT};
 use crate::mission::{Entry, FRAME_SEA, Instruction, Item, Mission};
@@ -23,7 +23,7 @@ pub fn read(text: &Text) -> Result<Mission> {
         "the first line must be {HEADER}, the known version, not {}",
         quoted(header)
     );
-    let (mut mission, mut comment) = (Mission::default(), None);
+    let (mut mission, mut comment, mut current) = (Mission::default(), None, Vec::new());
     for line in lines {
         let span = text.span_of(line);
         // MAVProxy writes an item's comment above it.
@@ -32,9 +32,13 @@ pub fn read(text: &Text) -> Result<Mission> {
             continue;
         }
         let first = mission.items.len();
-        mission.items.push(item(text, line).map_err(|why| text.fault(span.start, why))?);
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        mission.items.push(item(text, span.clone(), &fields).map_err(|why| text.fault(span.start, why))?);
+        current.extend((fields[1] == "1").then_some(first));
         mission.entries.push(Entry { span: comment.take().unwrap_or(span.start)..span.end, first, pattern: None });
     }
+    // Scripts that mark many items as current mean nothing by it.
+    mission.current = current.pop().filter(|&item| item > 0 && current.is_empty());
     // Mission Planner writes command 0 while home is not set.
     let home =
         mission.items.first().filter(|item| item.number == 0 && [0, WAYPOINT].contains(&item.instruction.command));
@@ -49,8 +53,7 @@ pub fn read(text: &Text) -> Result<Mission> {
     Ok(mission)
 }
 
-fn item(text: &Text, line: &str) -> Result<Item, String> {
-    let fields: Vec<&str> = line.split_whitespace().collect();
+fn item(text: &Text, span: Span, fields: &[&str]) -> Result<Item, String> {
     if fields.len() != FIELDS {
         return Err(format!("an item has {FIELDS} fields with tabs between them, not {}", fields.len()));
     }
@@ -65,7 +68,7 @@ fn item(text: &Text, line: &str) -> Result<Item, String> {
         auto_continue: field::<u8>(fields[11], "autocontinue")? != 0,
     };
     let [number_span, target_span] = [fields[0], fields[4]].map(|field| Some(text.span_of(field)));
-    Ok(Item { instruction, number: field(fields[0], "number")?, span: text.span_of(line), number_span, target_span })
+    Ok(Item { instruction, number: field(fields[0], "number")?, span, number_span, target_span })
 }
 
 fn field<T: std::str::FromStr>(value: &str, what: &str) -> Result<T, String> {

@@ -15,6 +15,8 @@ use crate::files::Text;
 enum Gap {
     /// No leg begins here.
     Solid,
+    /// The leg here is a pattern's own.
+    Inner,
     /// The leg here may be swapped for another.
     Free,
     /// The leg here must stay, because of this item.
@@ -72,9 +74,14 @@ impl<'a> Cutter<'a> {
                 }
                 _ => false,
             };
-            if begins_leg && mission.entries[mission.entry_of(index)].first == index {
-                gaps[index] = Gap::Free;
-            }
+            let entry = &mission.entries[mission.entry_of(index)];
+            gaps[index] = match (begins_leg, entry.first == index) {
+                (true, true) => Gap::Free,
+                (true, false) => Gap::Inner,
+                // A pattern that opens with a command needs the leg that leads to it.
+                (false, true) if entry.pattern.is_some() => Gap::Bound(index),
+                (false, _) => Gap::Solid,
+            };
         }
         Self { mission, roles, gaps, ending: count }
     }
@@ -113,7 +120,8 @@ impl<'a> Cutter<'a> {
         self.roles.iter().position(ends)
     }
 
-    /// All up to the take-off stays first. With no home to start from, so does the first position.
+    /// All up to the take-off stays first, with any climb straight above it. So does all up to the current item, and
+    /// with no home to start from, the first position.
     fn keep_beginning(&mut self, track: &Track) {
         let outbound = &self.roles[..self.first_final().unwrap_or(self.roles.len())];
         let takeoff = outbound.iter().rposition(|&role| role == Role::Takeoff);
@@ -122,6 +130,14 @@ impl<'a> Cutter<'a> {
             self.bind(0..last, last);
             self.gaps[last] = Gap::Solid;
         }
+        let climb = takeoff.and_then(|takeoff| {
+            let pad = track.position(takeoff)?;
+            let flown = (takeoff + 1..outbound.len()).filter_map(|index| Some((index, track.position(index)?)));
+            Some(flown.take_while(|&(_, position)| position == pad).last()?.0)
+        });
+        if let Some(last) = climb.max(self.mission.current) {
+            self.bind(0..last + 1, last);
+        }
     }
 
     /// All from the first landing on stays last, with the waypoint before it where that sets the approach.
@@ -129,8 +145,7 @@ impl<'a> Cutter<'a> {
         let Some(index) = self.first_final() else { return };
         self.end_at(index, index);
         let instruction = &self.mission.items[index].instruction;
-        let from =
-            track.points[..index].iter().flatten().next_back().map(|&[latitude, longitude, _]| [latitude, longitude]);
+        let from = (0..index).rev().find_map(|index| track.position(index));
         let approach_matters = match self.roles[index] {
             Role::Land => self.mission.fixed_wing == Some(true) || from == instruction.position(),
             Role::Return => track.home.is_none(),

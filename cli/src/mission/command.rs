@@ -7,12 +7,13 @@ pub const LAND: u16 = 21;
 pub const JUMP: u16 = 177;
 pub const LAND_START: u16 = 189;
 pub const ROI_NONE: u16 = 197;
+const PHOTO: u16 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     /// Flies straight to its position.
     Waypoint,
-    /// Flies to its position on a curve that its neighbours shape.
+    /// Flies to its position on a curve that its neighbours shape, or climbs there from one to the other.
     Curve,
     Takeoff,
     Land,
@@ -53,6 +54,8 @@ pub enum Channel {
     TriggerDistance(u8),
     PhotoSeries(u8),
     Gripper(u8),
+    /// A stream of a camera.
+    Video(u8, u8),
     /// One that only this command, and the one that ends it, touch.
     Own(u16, u8),
 }
@@ -60,13 +63,13 @@ pub enum Channel {
 impl Channel {
     /// Whether it is surely off when the mission begins. A pilot may have started a video, for one.
     pub fn is_off_at_launch(self) -> bool {
-        !matches!(self, Self::Own(..))
+        !matches!(self, Self::Video(..) | Self::Own(..))
     }
 }
 
 /// The name and the role of `command`, or the end of a sentence on why no mission with it is reordered.
 pub fn meaning(command: u16, params: &[f64; 7]) -> Result<(&'static str, Role), &'static str> {
-    use Channel::{Gimbal, Gripper, Own, PhotoSeries, Roi, Speed, TriggerDistance};
+    use Channel::{Gimbal, Gripper, Own, PhotoSeries, Roi, Speed, TriggerDistance, Video};
     use Role::*;
     // An unused parameter may be saved as NaN.
     let [p1, p2, p3, p4, p5, p6, p7] = params.map(|value| if value.is_nan() { 0.0 } else { value });
@@ -82,7 +85,7 @@ pub fn meaning(command: u16, params: &[f64; 7]) -> Result<(&'static str, Role), 
         LAND => ("NAV_LAND", Land),
         22 => ("NAV_TAKEOFF", Takeoff),
         30 => ("NAV_CONTINUE_AND_CHANGE_ALT", Steer),
-        31 => ("NAV_LOITER_TO_ALT", Waypoint),
+        31 => ("NAV_LOITER_TO_ALT", Curve),
         36 => ("NAV_ARC_WAYPOINT", Curve),
         82 => ("NAV_SPLINE_WAYPOINT", Curve),
         83 => ("NAV_ALTITUDE_WAIT", Barrier),
@@ -148,19 +151,20 @@ pub fn meaning(command: u16, params: &[f64; 7]) -> Result<(&'static str, Role), 
         // Its zoom lasts.
         203 => ("DO_DIGICAM_CONTROL", if [p2, p3] == [0.0; 2] { OneShot } else { Barrier }),
         206 => ("DO_SET_CAM_TRIGG_DIST", switch(p1 != 0.0, TriggerDistance(p4 as u8))),
-        214 => ("DO_SET_CAM_TRIGG_INTERVAL", switch(p1 != 0.0, own(p3))),
+        // An interval of 0 or -1 is ignored, so it stops nothing.
+        214 => ("DO_SET_CAM_TRIGG_INTERVAL", if p1 > 0.0 { Start(own(p3)) } else { OneShot }),
         260 => ("OBLIQUE_SURVEY", switch(p1 != 0.0, TriggerDistance(0))),
         530 => ("SET_CAMERA_MODE", Set(own(p1))),
         // Types 0 and 1 step or run from where the lens is.
         531 => ("SET_CAMERA_ZOOM", if p1 < 2.0 { Barrier } else { Set(own(p3)) }),
         532 => ("SET_CAMERA_FOCUS", if p1 < 2.0 { Barrier } else { Set(own(p3)) }),
         534 => ("SET_CAMERA_SOURCE", Set(own(p1))),
-        2000 if p3 == 1.0 || p2 == 0.0 => ("IMAGE_START_CAPTURE", OneShot),
-        2000 => ("IMAGE_START_CAPTURE", Start(PhotoSeries(p1 as u8))),
+        PHOTO if p3 == 1.0 || p2 == 0.0 => ("IMAGE_START_CAPTURE", OneShot),
+        PHOTO => ("IMAGE_START_CAPTURE", Start(PhotoSeries(p1 as u8))),
         2001 => ("IMAGE_STOP_CAPTURE", Stop(PhotoSeries(p1 as u8))),
         2003 => ("DO_TRIGGER_CONTROL", switch(p1 != 0.0, own(p4))),
-        2500 => ("VIDEO_START_CAPTURE", Start(Own(2500, p1 as u8))),
-        2501 => ("VIDEO_STOP_CAPTURE", Stop(Own(2500, p1 as u8))),
+        2500 => ("VIDEO_START_CAPTURE", Start(Video(p1 as u8, p3 as u8))),
+        2501 => ("VIDEO_STOP_CAPTURE", Stop(Video(p1 as u8, p2 as u8))),
         2800 => ("PANORAMA_CREATE", OneShot),
 
         179 => return Err("is DO_SET_HOME, which moves what the altitudes and the return refer to"),
@@ -169,4 +173,11 @@ pub fn meaning(command: u16, params: &[f64; 7]) -> Result<(&'static str, Role), 
         5000..=5004 | 5100 => return Err("is a fence or rally point, not part of a flight"),
         _ => return Err("is unknown, so its effect on the other items is too"),
     })
+}
+
+/// The series that a photo command with no interval and no count begins. MAVLink defines it as running until it is
+/// stopped, but people write it for one photo: a later stop tells which is meant.
+pub fn blank_series(command: u16, params: &[f64; 7]) -> Option<Channel> {
+    let is_blank = params[1..3].iter().all(|&value| value == 0.0 || value.is_nan());
+    (command == PHOTO && is_blank).then_some(Channel::PhotoSeries(params[0] as u8))
 }

@@ -15,7 +15,7 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use tourloom::Wind;
 
-use command::Role;
+use command::{Channel, Role};
 use fence::Zone;
 pub use flight::Flight;
 
@@ -109,6 +109,8 @@ pub struct Mission {
     /// Whether the first item is home, and not flown.
     pub lists_home: bool,
     pub items: Vec<Item>,
+    /// The one item that is marked as the one to fly next.
+    pub current: Option<usize>,
     pub entries: Vec<Entry>,
     pub fence: Vec<Zone>,
     pub has_rally_points: bool,
@@ -117,6 +119,20 @@ pub struct Mission {
 }
 
 impl Mission {
+    /// The role of each item.
+    fn roles(&self, text: &Text) -> Result<Vec<Role>> {
+        let role = |(index, item): (usize, &Item)| match item.meaning() {
+            _ if index == 0 && self.lists_home => Ok(Role::OneShot),
+            meaning => meaning.map(|(_, role)| role).map_err(|why| item.refuse(text, why)),
+        };
+        let mut roles: Vec<Role> = self.items.iter().enumerate().map(role).collect::<Result<_>>()?;
+        let last_stop = roles.iter().rposition(|role| matches!(role, Role::Stop(Channel::PhotoSeries(_))));
+        for (role, Item { instruction, .. }) in roles.iter_mut().zip(&self.items).take(last_stop.unwrap_or(0)) {
+            *role = command::blank_series(instruction.command, &instruction.params).map_or(*role, Role::Start);
+        }
+        Ok(roles)
+    }
+
     fn entry_of(&self, item: usize) -> usize {
         self.entries.partition_point(|entry| entry.first <= item) - 1
     }
@@ -141,8 +157,8 @@ pub fn input(text: &Text, mission: Mission, wind: Option<Wind>) -> Result<Input>
     ensure!(count > 0, "the mission has no items, so it has no stops");
     ensure!(count <= MOST_ITEMS, "{count} items are past MAVLink's limit of {MOST_ITEMS}");
     let names = (0..mission.entries.len()).map(|entry| mission.entry_name(entry)).collect();
-    let mut notes = Vec::new();
-    let flight = Flight::new(text, mission, &mut notes)?;
+    let flight = Flight::new(text, mission)?;
+    let mut notes = flight.notes();
     let problem = flight.problem(wind, &mut notes)?;
     let input = Input::new(problem, Positions::InProblem, Layout::Mission(Box::new(flight)));
     Ok(Input { unit: Unit::Metres, names, notes, ..input })

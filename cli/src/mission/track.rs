@@ -29,7 +29,7 @@ pub fn moves(role: Role) -> bool {
     matches!(role, Role::Waypoint | Role::Curve | Role::Takeoff | Role::Land | Role::Stay)
 }
 
-/// ArduPilot takes an altitude of zero to mean the one that the vehicle has.
+/// ArduPilot's copters take an altitude of zero to mean the one that the vehicle has.
 pub fn has_altitude(instruction: &Instruction) -> bool {
     instruction.altitude() != 0.0 && !instruction.altitude().is_nan()
 }
@@ -71,6 +71,11 @@ impl Track {
             (moves(role) || role == Role::Return).then(|| fly(&item.instruction, role))?
         };
         Ok(Self { home, points: mission.items.iter().zip(roles).map(point).collect() })
+    }
+
+    /// The latitude and longitude of an item's point.
+    pub fn position(&self, item: usize) -> Option<[f64; 2]> {
+        self.points[item].map(|[latitude, longitude, _]| [latitude, longitude])
     }
 }
 

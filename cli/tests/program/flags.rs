@@ -1,7 +1,4 @@
-//! The flags, what is printed, and how a run ends.
-
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+//! The flags, and what is printed.
 
 use serde_json::Value;
 
@@ -18,6 +15,16 @@ fn json_has_the_fixed_keys_and_counts_from_one() {
     assert_eq!([&solved.json["method"], &solved.json["device"]], ["classic", "cpu"]);
     assert!(["lower_bound", "optimal", "seconds"].iter().all(|key| solved.json.get(key).is_some()));
     assert_eq!(solved.notes, "");
+}
+
+#[test]
+fn an_output_with_a_plain_name_never_replaces_a_tsplib_problem() {
+    let folder = Folder::with("box.tsp", TSPLIB);
+    for name in ["out.txt", "out"] {
+        folder.solve(&format!("box.tsp --require 1:3 -o {name}"));
+        assert!(folder.read(name).contains("TOUR_SECTION\n1\n3\n2\n4\n-1\n"));
+    }
+    folder.refuses("box.tsp -o box.tsp", &[".tour"]);
 }
 
 #[test]
@@ -38,6 +45,8 @@ fn each_line_is_a_problem_with_a_gap_to_its_own_tour() {
     assert_eq!(gaps, [-0.125, 0.0]);
     assert!(folder.run("set.txt").0.contains("-6.6667% to the mean"));
     assert!(folder.run("out.txt").0.contains(" 0.0000% to the mean of the file's tours, 14"));
+    folder.write("mac.txt", lines.replace('\n', "\r"));
+    assert!(folder.run("mac.txt").0.contains("2 of 2 problems solved"));
     folder.refuses("set.txt -o out.tour", &["2 problems"]);
     folder.write("bad.txt", "0 0 1 1\n0 0 1\n");
     folder.refuses("bad.txt", &["bad.txt: line 2"]);
@@ -103,31 +112,4 @@ fn mistakes_are_refused_in_one_line() {
     folder.refuses("cut.tsp", &["cut.tsp"]);
     folder.write("empty.csv", "\n");
     folder.refuses("empty.csv", &["no stops"]);
-}
-
-#[test]
-fn a_closed_pipe_is_no_error_and_the_file_is_still_written() {
-    let folder = Folder::with("a.csv", RECTANGLE);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = folder.command("a.csv -o out.csv").stdout(writer).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
-    assert_eq!(folder.read("out.csv").len(), RECTANGLE.len());
-}
-
-#[test]
-fn ctrl_c_returns_the_best_route_so_far() {
-    // The first problem is done at once, so its result shows that the handler is in place.
-    let large = scatter(500).replace("x,y", "").replace([',', '\n'], " ");
-    let folder = Folder::with("set.txt", format!("0 0 1 1\n{large}\n{large}\n"));
-    let mut child =
-        folder.command("set.txt --json --time-limit 60 --threads 1").stdout(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    lines.next().unwrap().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let rest: Vec<Value> = lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
-    assert!(child.wait().unwrap().success());
-    assert_eq!((rest.len(), rest[0]["ending"].as_str()), (1, Some("cancelled")));
-    assert_eq!(rest[0]["order"].as_array().unwrap().len(), 500);
 }

@@ -1,5 +1,6 @@
 //! Runs the built program as a user would.
 
+mod endings;
 mod flags;
 mod maps;
 mod mission_rules;

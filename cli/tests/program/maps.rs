@@ -16,9 +16,8 @@ const FROM_FIRST: &str = "--open --start 1";
 #[test]
 fn geojson_points_and_lines_are_reordered_in_place() {
     let point = |k| {
-        format!(
-            r#"{{"id": {k}, "type": "Feature", "geometry": {{"type": "Point", "coordinates": [{k}.00, 0]}}, "properties": null}}"#
-        )
+        let geometry = format!(r#"{{"type": "Point", "coordinates": [{k}.00, 0]}}"#);
+        format!(r#"{{"id": {k}, "type": "Feature", "geometry": {geometry}, "properties": null}}"#)
     };
     let area = r#"{"type": "Feature", "geometry": {"type": "Polygon", "coordinates": []}}"#;
     check("a.geojson", FROM_FIRST, point, ",\r\n", |all| {
@@ -31,6 +30,27 @@ fn geojson_points_and_lines_are_reordered_in_place() {
         ", ",
         |all| format!(r#"{{"type":"LineString","coordinates":[{all}]}}"#),
     );
+}
+
+#[test]
+fn a_group_of_one_point_is_a_stop() {
+    let feature = |k| {
+        format!(r#"{{"type":"Feature","properties":[],"geometry":{{"type":"MultiPoint","coordinates":[[{k},0]]}}}}"#)
+    };
+    check("a.geojson", FROM_FIRST, feature, ",", |all| format!(r#"{{"type":"FeatureCollection","features":[{all}]}}"#));
+    let placemark = |k| {
+        format!("<Placemark><MultiGeometry><Point><coordinates>{k},0</coordinates></Point></MultiGeometry></Placemark>")
+    };
+    check("a.kml", FROM_FIRST, placemark, "", |all| format!("<kml><Folder>{all}</Folder></kml>"));
+}
+
+#[test]
+fn what_a_new_order_leaves_behind_gets_a_note() {
+    let features = r#"[{"type":"Feature","geometry":null},{"type":"Point","coordinates":[0,0]}]"#;
+    let folder = Folder::with("a.json", format!(r#"{{"type":"FeatureCollection","features":{features}}}"#));
+    assert!(folder.solve("a.json").notes.contains("2 shapes, 1 with no single point"));
+    folder.write("a.gpx", "<gpx><rte><rtept lat='0' lon='0'><extensions><rpt/></extensions></rtept></rte></gpx>");
+    assert!(folder.solve("a.gpx").notes.contains("recalculate"));
 }
 
 #[test]
@@ -87,7 +107,8 @@ fn a_ring_stays_closed() {
 #[test]
 fn broken_maps_are_refused() {
     let route = "<rte><rtept lat='0' lon='0'/></rte>";
-    let broken: [(&str, String, &[&str]); 8] = [
+    let broken: [(&str, String, &[&str]); 9] = [
+        ("a.json", "[[0, 0], [1, 1]]".into(), &["JSON object"]),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [8, 147]}".into(), &["latitude", "swapped"]),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [8, \"47\"]}".into(), &["line 2"]),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [8,".into(), &["line 2", "JSON"]),

@@ -74,6 +74,32 @@ fn zeros_mean_here() {
 }
 
 #[test]
+fn a_climb_stays_where_its_author_put_it() {
+    let climb = "22:0,0,0,0,0,0,5; 16:0,0,0,0,0,10,90";
+    let notes = becomes(&format!("{climb}; 3; 1; 2"), &format!("{climb}; 1; 2; 3")).notes;
+    assert!(notes.contains("because of item 2"), "{notes}");
+    let loiter = "4; 31:1,80,0,0,0,10.002,30; 5";
+    becomes(&format!("{loiter}; 1; 9"), &format!("1; {loiter}; 9"));
+}
+
+#[test]
+fn the_current_item_keeps_what_is_left_to_fly() {
+    let resumed = |items| mission(items).replace("0\t1\t0\t16", "0\t0\t0\t16").replace("\n2\t0", "\n2\t1");
+    let folder = Folder::with("m.txt", resumed("5; 2; 4; 3; 9"));
+    folder.solve("m.txt -o out.txt");
+    assert_eq!(folder.read("out.txt"), resumed("5; 2; 3; 4; 9"));
+}
+
+#[test]
+fn a_camera_runs_until_its_own_stop() {
+    becomes("2; 2000:; 1; 2000:; 3", "1; 2000:; 2; 2000:; 3");
+    becomes("5; 2000:; 3; 4; 2001:; 1; 9", "1; 5; 2000:; 3; 4; 2001:; 9");
+    let videos = "5; 2500:0,0,1; 2500:0,0,2; 6; 2501:0,1; 3; 4; 2501:0,2";
+    becomes(&format!("{videos}; 1; 9"), &format!("1; {videos}; 9"));
+    stays("5; 214:500; 4; 214:0; 1; 9", "DO_SET_CAM_TRIGG_INTERVAL");
+}
+
+#[test]
 fn a_condition_binds_both_sides() {
     becomes("3; 114:20; 2000:0,0,1; 2; 1; 9", "1; 3; 114:20; 2000:0,0,1; 2; 9");
     becomes("3; 1; 2; 115:90", "1; 3; 2; 115:90");
@@ -82,6 +108,7 @@ fn a_condition_binds_both_sides() {
 #[test]
 fn a_loop_moves_whole_and_its_jump_follows() {
     becomes("5; 4; 6; 177:1,2; 1; 2; 9", "1; 2; 5; 4; 6; 177:3,2; 9");
+    becomes("5; 4; 177:1.00000000,2; 1; 9", "1; 5; 4; 177:2.00000000,2; 9");
     becomes("5; 600:7; 4; 601:7,2; 1; 9", "1; 5; 600:7; 4; 601:7,2; 9");
     becomes("2; 1; 7; 8; 177:3,-1; 3", "1; 2; 7; 8; 177:3,-1; 3");
     stays("5; 177:4,1; 2; 3; 1", "item 2 (DO_JUMP)");

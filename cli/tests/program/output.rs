@@ -122,3 +122,13 @@ fn a_plot_names_the_stops_and_has_north_up() {
     folder.solve("one.csv --plot one.svg");
     assert!(!folder.read("one.svg").contains("NaN"));
 }
+
+#[test]
+fn neighbours_do_not_seem_to_swap_names() {
+    let folder = Folder::with("a.csv", "name,x,y\nS,0,0\nWestern,400,400\nEastern,413,400\nE,760,0\nF,380,-100\n");
+    folder.solve("a.csv --plot a.svg");
+    let svg = folder.read("a.svg");
+    let document = Document::parse(&svg).unwrap();
+    let anchor = |name| document.descendants().find(|node| node.text() == Some(name))?.attribute("text-anchor");
+    assert_eq!([anchor("Western"), anchor("Eastern")], [Some("end"), Some("start")]);
+}

@@ -52,7 +52,7 @@ fn a_survey_is_one_block_and_all_is_numbered_afresh() {
     let looped = |target: f64| [waypoint(6.0, 0.0), waypoint(9.0, 0.0), item(177, target, [0.0; 2])];
     let given = plan(looped(1.0).into_iter().chain([survey.clone(), waypoint(1.0, 0.0)]).collect());
     let mut expected = plan([waypoint(1.0, 0.0), survey].into_iter().chain(looped(0.0)).collect());
-    expected["mission"]["items"][4]["params"][0] = json!(7);
+    expected["mission"]["items"][4]["params"][0] = json!(7.0);
     let folder = Folder::with("a.plan", format!("{given:#}"));
     let solved = folder.solve("a.plan -o b.plan");
     assert_eq!(folder.read("b.plan"), format!("{expected:#}"));
@@ -63,6 +63,29 @@ fn a_survey_is_one_block_and_all_is_numbered_afresh() {
         folder.solve("a.plan --airspeed 20 --wind 270@5").length,
         0.011 * DEGREE / 25.0 + 0.002 * DEGREE / 15.0,
     );
+}
+
+#[test]
+fn a_gate_binds_only_the_leg_that_it_stands_in() {
+    let around = |items: &[Value]| {
+        let survey = json!({"type": "ComplexItem", "complexItemType": "CorridorScan", "version": 2,
+                            "TransectStyleComplexItem": {"Items": items}});
+        Folder::with("a.plan", plan(vec![waypoint(8.0, 0.0), survey, waypoint(1.0, 0.0)]).to_string()).solve("a.plan")
+    };
+    let (entry, gate, exit) = (waypoint(3.0, 0.0), item(4501, 0.0, at(4.0, 0.0)), waypoint(5.0, 0.0));
+    assert_eq!(around(&[entry.clone(), gate.clone(), exit.clone()]).order, [3, 2, 1]);
+    assert_eq!(around(&[entry.clone(), exit.clone(), gate.clone()]).order, [2, 3, 1]);
+    let opened = around(&[gate, entry, exit]);
+    assert_eq!(opened.order, [3, 1, 2]);
+    assert!(opened.notes.contains("because of item 2 (corridor scan)"), "{}", opened.notes);
+}
+
+#[test]
+fn with_no_takeoff_any_waypoint_may_be_the_start() {
+    let folder = Folder::with("a.plan", plan([2.0, 9.0, 1.0, 3.0].map(|east| waypoint(east, 0.0)).into()).to_string());
+    assert_eq!(folder.solve("a.plan").order, [3, 1, 4, 2]);
+    assert_eq!(folder.solve("a.plan --start 1").order, [1, 3, 4, 2]);
+    assert_eq!(folder.solve("a.plan --start 2").order, [2, 4, 1, 3]);
 }
 
 #[test]

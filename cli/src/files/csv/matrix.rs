@@ -1,11 +1,10 @@
 //! A square table of costs, where the row is from and the column is to.
 
 use anyhow::{Result, ensure};
-use csv::StringRecord;
 use tourloom::{MAX_MATRIX_STOPS, Problem};
 
 use super::number::{DecimalMark, Notation};
-use super::{Rows, readings, row};
+use super::{Rows, readings};
 use crate::files::{Span, Text};
 use crate::input::{Input, Layout, Positions};
 use crate::markup::quoted;
@@ -21,6 +20,7 @@ pub struct Table {
 }
 
 /// What is needed of a row to tell labels from costs.
+#[derive(Clone)]
 struct Outline {
     span: Span,
     first: String,
@@ -29,11 +29,12 @@ struct Outline {
 }
 
 pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
-    let (delimiter, mut rows) = reading(text);
-    let (table, names) = Table::find(&mut rows, delimiter)?;
+    let mut rows = reading(text);
+    let (table, names) = Table::find(&mut rows)?;
     let count = table.rows.len();
     ensure!(count <= MAX_MATRIX_STOPS, "{count} rows are past the limit of {MAX_MATRIX_STOPS} for a matrix");
-    let notation = Notation::new(if decimal.is_some() { decimal } else { table.decimal_mark(&mut rows)? }, delimiter);
+    let notation =
+        Notation::new(if decimal.is_some() { decimal } else { table.decimal_mark(&mut rows)? }, table.delimiter);
     let mut costs = Vec::new();
     costs.try_reserve_exact(count * count)?;
     for (from, span) in table.rows.iter().enumerate() {
@@ -51,13 +52,11 @@ pub fn read(text: &Text, decimal: Option<DecimalMark>) -> Result<Input> {
     Ok(Input { names, notes, ..Input::new(problem, Positions::InProblem, Layout::Matrix(table)) })
 }
 
-/// The first delimiter that splits the last line, which is never a title, and a reader for it.
-fn reading(text: &Text) -> (u8, Rows<'_>) {
+/// A reader for the first delimiter that splits the last line, which is never a title.
+fn reading(text: &Text) -> Rows<'_> {
     let last = text.span_of(text.trim_end_matches(['\r', '\n', ' ']).rsplit(['\r', '\n']).next().unwrap_or(text));
-    let splits = |(delimiter, mut rows): (u8, _)| {
-        Rows::revisit(&mut rows, &last).is_ok_and(|row| row.cells.len() > 1).then_some((delimiter, rows))
-    };
-    readings(text).find_map(splits).unwrap_or_else(|| (b',', Rows::new(text, b',')))
+    let splits = |mut rows| Rows::revisit(&mut rows, &last).is_ok_and(|row| row.cells.len() > 1).then_some(rows);
+    readings(text).find_map(splits).unwrap_or_else(|| Rows::new(text, b','))
 }
 
 /// The rows of the table, without titles and blank rows.
@@ -67,11 +66,11 @@ fn outline(rows: &mut Rows) -> Result<Vec<Outline>> {
     while let Some(span) = rows.advance()? {
         outline.push(Outline { span, first: rows.cell(0).to_owned(), cells: rows.cells.len(), filled: rows.filled() });
     }
-    // A row of empty cells is a stop that cannot be left, if the matrix needs it to be square.
-    let square = outline.iter().all(|row| row.cells == outline.len());
-    outline.retain(|row| square || row.filled > 0);
-    let titles = outline.iter().take_while(|row| row.filled == 1 && is_text(&row.first)).count();
-    Ok(outline.split_off(if square { 0 } else { titles }))
+    let is_title = |row: &&Outline| row.filled == 1 && is_text(&row.first);
+    let table: Vec<Outline> = outline.iter().filter(|row| row.filled > 0).skip_while(is_title).cloned().collect();
+    // A row of empty cells is a stop that cannot be left, if only that makes the matrix square.
+    let is_full = table.len() > 1 && table.iter().all(|row| row.filled == table.len());
+    Ok(if !is_full && outline.iter().all(|row| row.cells == outline.len()) { outline } else { table })
 }
 
 fn is_text(cell: &str) -> bool {
@@ -98,7 +97,7 @@ fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) ->
         let mut pairs = top.iter().zip(&side[1..]);
         pairs.find(|(a, b)| a.to_lowercase() != b.to_lowercase()).map(|(a, b)| [quoted(a), quoted(b)])
     };
-    // Text in the corner is a heading, unless it fills the diagonal, as "-" may.
+    // Text in the corner is a heading, unless it fills the diagonal, as "-" may, or nothing else is labelled.
     let heading = is_text(top[0]) && top[0] != corner[1][1];
     if top.len() == side.len() && (heading || top[0].is_empty() && are_labels(&top[1..])) {
         match mismatch(&top[1..]) {
@@ -120,15 +119,15 @@ fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) ->
         // R leaves the corner out.
         _ if tall && are_labels(top) && mismatch(top).is_none() => (true, true),
         _ if tall && alone(top, corner[1][0]) => (true, false),
-        _ => (false, (wide || heading) && alone(side, corner[0][1])),
+        _ => (false, (wide || heading && is_text(corner[1][0])) && alone(side, corner[0][1])),
     })
 }
 
 impl Table {
     /// Tells the labels from the costs, and checks that the costs are square.
-    fn find(rows: &mut Rows, delimiter: u8) -> Result<(Self, Vec<String>)> {
-        let (text, outline) = (rows.text, outline(rows)?);
-        ensure!(!outline.is_empty(), "the matrix has no rows of costs, so there are no stops");
+    fn find(rows: &mut Rows) -> Result<(Self, Vec<String>)> {
+        let (text, delimiter, outline) = (rows.text, rows.delimiter, outline(rows)?);
+        ensure!(!outline.is_empty(), "no stops: no row has costs with commas, semicolons or tabs between them");
         let first = rows.revisit(&outline[0].span)?.cells.clone();
         let top: Vec<&str> = first.iter().take(outline[0].filled.max(1)).map(str::trim).collect();
         let side: Vec<&str> = outline.iter().map(|row| row.first.as_str()).collect();
@@ -175,8 +174,12 @@ impl Table {
     /// A warning if the first row may have been meant as labels, such as the numbers of customers.
     fn doubt(&self, rows: &mut Rows) -> Result<Option<String>> {
         let [first, second, ..] = &self.rows[..] else { return Ok(None) };
-        let doubtful =
-            self.indent == 0 && rows.revisit(first)?.cell(0).is_empty() && !rows.revisit(second)?.cell(1).is_empty();
+        let top = rows.revisit(first)?;
+        let numbers: Option<Vec<u64>> = (1..self.rows.len()).map(|column| top.cell(column).parse().ok()).collect();
+        let (is_cornerless, next) = (self.indent == 0 && top.cell(0).is_empty(), top.cell(1).to_owned());
+        let second = rows.revisit(second)?;
+        let ascends = second.cell(0) == next && numbers.is_some_and(|all| all.len() > 2 && all.is_sorted_by(u64::lt));
+        let doubtful = is_cornerless && (ascends || !second.cell(1).is_empty());
         Ok(doubtful.then(|| {
             "the first row is read as costs: if it holds labels, put a heading in its empty corner".to_owned()
         }))
@@ -185,18 +188,20 @@ impl Table {
     /// The same table with both its rows and its columns in `order`, so that it still holds the same costs.
     pub fn reordered(&self, text: &Text, order: &[u32]) -> Result<String> {
         let mut rows = Rows::new(text, self.delimiter);
-        let permuted = |cells: &StringRecord, indent: usize| -> Result<String> {
+        let mut permuted = |span: &Span, is_header: bool| -> Result<String> {
+            let row = rows.revisit(span)?;
+            let (cells, indent) =
+                (row.as_written(span), if is_header { row.filled() - order.len() } else { self.indent });
             let moved = order.iter().map(|&stop| indent + stop as usize);
             let columns = (0..indent).chain(moved).chain(indent + order.len()..cells.len());
-            row(columns.map(|column| &cells[column]), self.delimiter)
+            Ok(columns.map(|column| cells[column]).collect::<Vec<_>>().join(&char::from(self.delimiter).to_string()))
         };
         let mut edits = Vec::new();
         if let Some(header) = &self.header {
-            let labels = rows.revisit(header)?;
-            edits.push((header.clone(), permuted(&labels.cells, labels.filled() - order.len())?));
+            edits.push((header.clone(), permuted(header, true)?));
         }
         for (slot, &stop) in self.rows.iter().zip(order) {
-            edits.push((slot.clone(), permuted(&rows.revisit(&self.rows[stop as usize])?.cells, self.indent)?));
+            edits.push((slot.clone(), permuted(&self.rows[stop as usize], false)?));
         }
         Ok(text.splice(0..text.len(), edits))
     }

@@ -1,6 +1,7 @@
 //! Spreadsheets: a list of stops, or a matrix of costs.
 
 mod angle;
+mod header;
 pub mod matrix;
 mod number;
 pub mod stops;
@@ -8,7 +9,7 @@ pub mod stops;
 use std::io::{Cursor, SeekFrom};
 
 use anyhow::Result;
-use csv::{Position, Reader, ReaderBuilder, StringRecord, WriterBuilder};
+use csv::{Position, Reader, ReaderBuilder, StringRecord, Writer};
 
 pub use number::DecimalMark;
 
@@ -20,14 +21,15 @@ use crate::markup;
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 
 /// A reader for each delimiter that the text has at all.
-fn readings(text: &Text) -> impl Iterator<Item = (u8, Rows<'_>)> {
+fn readings(text: &Text) -> impl Iterator<Item = Rows<'_>> {
     let occurs = |delimiter: &u8| text.as_bytes().contains(delimiter);
-    DELIMITERS.into_iter().filter(occurs).map(|delimiter| (delimiter, Rows::new(text, delimiter)))
+    DELIMITERS.into_iter().filter(occurs).map(|delimiter| Rows::new(text, delimiter))
 }
 
 /// The rows of a table, one at a time.
 struct Rows<'a> {
     text: &'a Text,
+    delimiter: u8,
     reader: Reader<Cursor<&'a [u8]>>,
     cells: StringRecord,
 }
@@ -37,7 +39,7 @@ impl<'a> Rows<'a> {
     fn new(text: &'a Text, delimiter: u8) -> Self {
         let bytes = Cursor::new(text.as_bytes());
         let reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
-        Self { text, reader, cells: StringRecord::new() }
+        Self { text, delimiter, reader, cells: StringRecord::new() }
     }
 
     /// Makes the next row the one at `offset`.
@@ -75,32 +77,37 @@ impl<'a> Rows<'a> {
         self.cells.get(column).map_or("", str::trim)
     }
 
+    /// The cells of this row, which lies at `span`, with their quotes and spaces.
+    fn as_written(&self, span: &Span) -> Vec<&'a str> {
+        let (mut rest, delimiter) = (&self.text[span.clone()], char::from(self.delimiter));
+        let take = |cell: &str| {
+            let end =
+                rest.match_indices(delimiter).nth(cell.matches(delimiter).count()).map_or(rest.len(), |end| end.0);
+            let written = &rest[..end];
+            rest = rest.get(end + 1..).unwrap_or_default();
+            written
+        };
+        self.cells.iter().map(take).collect()
+    }
+
     /// The number of cells, up to the last one that holds anything.
     fn filled(&self) -> usize {
         self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
     }
 }
 
-/// One row, quoted where it must be, with no line ending.
-fn row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>, delimiter: u8) -> Result<String> {
-    let mut writer = WriterBuilder::new().delimiter(delimiter).buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells)?;
-    let mut row = String::from_utf8(writer.into_inner()?)?;
-    row.pop();
-    Ok(row)
-}
-
 /// A plain table of the route's stops.
 pub fn write_route(route: &Route) -> Result<String> {
     let named = route.stops.iter().any(|stop| !stop.name.is_empty());
     let wanted = [true, named, route.on_earth, route.on_earth, route.heights != Heights::None];
-    let line = |cells: [&str; 5]| row(cells.iter().zip(wanted).filter(|cell| cell.1).map(|cell| cell.0), b',');
-    let mut text = line(["stop", "name", "latitude", "longitude", "alt"])? + "\n";
+    let mut writer = Writer::from_writer(Vec::new());
+    let mut write =
+        |cells: [&str; 5]| writer.write_record(cells.iter().zip(wanted).filter(|cell| cell.1).map(|cell| cell.0));
+    write(["stop", "name", "latitude", "longitude", "alt"])?;
     for stop in &route.stops {
         let place = stop.place;
         let [latitude, longitude, altitude] = [place.latitude, place.longitude, place.altitude].map(|v| v.to_string());
-        text += &line([&stop.number.to_string(), &markup::cell(&stop.name), &latitude, &longitude, &altitude])?;
-        text.push('\n');
+        write([&stop.number.to_string(), &markup::cell(&stop.name), &latitude, &longitude, &altitude])?;
     }
-    Ok(text)
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }

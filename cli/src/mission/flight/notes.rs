@@ -1,0 +1,74 @@
+//! What the pilot is told of a mission and of its new order.
+
+use std::collections::BTreeSet;
+
+use super::Flight;
+use crate::mission::blocks::Block;
+use crate::mission::command::Role;
+
+/// More notes on blocks than this would bury the result.
+const MOST_BLOCK_NOTES: usize = 8;
+
+impl Flight {
+    /// What cannot move, and why.
+    pub fn notes(&self) -> Vec<String> {
+        let (items, mut notes) = (&self.mission.items, Vec::new());
+        if self.track.home.is_none() && self.track.points.iter().any(Option::is_some) {
+            notes.push("the mission has no home position, so its first waypoint stays first".to_owned());
+        }
+        if self
+            .mission
+            .entries
+            .iter()
+            .any(|entry| items[entry.first].is_estimate() && self.roles[entry.first] == Role::Waypoint)
+        {
+            notes.push(
+                "a structure scan's path is not in the file, so its entrance and length are estimates".to_owned(),
+            );
+        }
+        let mut bound = self.blocks.list.iter().filter_map(|Block { items: range, cause }| {
+            let [first, last] = [range.start, range.end.checked_sub(1)?].map(|index| items[index].number);
+            let kept = match range.len() {
+                1 => format!("item {first} keeps its place"),
+                _ => format!("items {first} to {last} keep their order"),
+            };
+            Some(format!("{kept} because of {}", self.name((*cause)?)))
+        });
+        notes.extend(bound.by_ref().take(MOST_BLOCK_NOTES));
+        notes.extend(
+            Some(bound.count()).filter(|&more| more > 0).map(|more| format!("{more} more stretches keep theirs")),
+        );
+        notes
+    }
+
+    /// What the pilot should check before flying the blocks in `order`.
+    pub fn cautions(&self, order: &[u32]) -> Vec<String> {
+        if order.is_sorted() {
+            return Vec::new();
+        }
+        let mut notes = vec!["the new legs are straight lines: check them for terrain and obstacles".to_owned()];
+        let count = order.len();
+        let [approach, last] = [order[count - 2], order[count - 1]].map(|block| block as usize);
+        if last != count - 1 {
+            let name = self.block_name(last);
+            notes.push(format!("the mission has no landing or return, and now ends at {name}; --end chooses the end"));
+        }
+        let glides = self.mission.fixed_wing.is_none() && self.roles[self.blocks.list[last].items.start] == Role::Land;
+        if glides && approach != count - 2 {
+            let name = self.block_name(approach);
+            notes.push(format!("the landing is now approached from {name}; DO_LAND_START keeps a plane's approach"));
+        }
+        // A shutter or a release is left the same way after each waypoint. A sprayer's valve is not.
+        let last_servo = |block: &Block| block.items.clone().rfind(|&item| self.roles[item] == Role::Servo);
+        let servos: Vec<usize> = self.blocks.list.iter().filter_map(last_servo).collect();
+        let states: BTreeSet<_> =
+            servos.iter().map(|&item| self.mission.items[item].instruction.params.map(f64::to_bits)).collect();
+        if states.len() > 1 {
+            let name = self.name(servos[0]);
+            notes.push(format!(
+                "{name} and the other servos move with their waypoints, so what one leaves on now covers other legs"
+            ));
+        }
+        notes
+    }
+}
