@@ -1,10 +1,15 @@
 //! What the search starts from: a first tour and ranked candidates, out of geometry or the GCN's heat map.
 
-use crate::circuit::{Circuit, Cost, Edge, FORBIDDEN, cycle};
+use crate::circuit::{Circuit, Edge, FORBIDDEN, cycle};
 use crate::neural::{Ends, HeatMap, beam_search, default_width};
-use crate::search::{Candidates, greedy, tune};
+use crate::search::{Candidates, greedy};
 use crate::watch::Watch;
 use crate::{Options, Result, one_tree};
+
+/// Candidates for each node, by alpha-nearness. More reach further, and make every step slower.
+const NEAR_CANDIDATES: usize = 6;
+/// The same by heat, which ranks better.
+const HOT_CANDIDATES: usize = 5;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
@@ -44,10 +49,10 @@ impl<'a> Guide<'a> {
     pub fn candidates(self) -> Candidates {
         let circuit = self.circuit;
         if self.heat.is_some() {
-            return Candidates::best_ranked(circuit, tune(5), self.edges.into_iter().zip(0..));
+            return Candidates::best_ranked(circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..));
         }
-        let alpha: Vec<Cost> = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &self.edges);
-        Candidates::best_ranked(circuit, tune(4), self.edges.into_iter().zip(alpha))
+        let alpha = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &self.edges);
+        Candidates::best_ranked(circuit, NEAR_CANDIDATES, self.edges.into_iter().zip(alpha))
     }
 
     /// A closed tour of sites.

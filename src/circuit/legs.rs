@@ -57,10 +57,9 @@ pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
             return (Scale::new(lowest, count * (highest - lowest)), Plane::default());
         }
     };
-    let longest = longest_leg(located, sites);
-    // A short tour is far below `count` long legs, unless constraints force them on it.
-    let free = !problem.has_forbidden_legs() && !located.has_exits() && problem.constraints.required().next().is_none();
-    let scale = Scale::new(0.0, longest * if free { count.min(32.0 * count.sqrt()) } else { count });
+    // A tour is at least as long as the box is wide. Only beside forbidden legs must all of it stay below one of those.
+    let legs = if problem.has_forbidden_legs() { count } else { count.min(16.0) };
+    let scale = Scale::new(0.0, legs * longest_leg(located, sites));
     let (scale, rounds_up) = match located.rule {
         _ if located.wind.is_some()
             || problem.has_forbidden_legs()

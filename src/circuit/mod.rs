@@ -15,6 +15,7 @@ mod plane;
 mod required;
 mod scale;
 mod sites;
+mod two_way;
 
 use assignment::Assignment;
 pub(crate) use edges::Edge;
@@ -56,6 +57,8 @@ pub(crate) struct Circuit<'a> {
     legs: Legs<'a>,
     scale: Scale,
     assignment: Assignment,
+    /// By site, the cost of the leg to or from the depot. Empty where those are free, as in every real problem.
+    end_costs: Vec<Cost>,
     /// What stops and the legs within sites add to every route.
     constant: f64,
 }
@@ -83,22 +86,9 @@ impl<'a> Circuit<'a> {
             plane,
             scale,
             assignment: Assignment::default(),
+            end_costs: Vec::new(),
             constant,
         })
-    }
-
-    /// The same sites with each leg at the mean of its two directions' costs.
-    pub fn two_way(&self) -> Circuit<'_> {
-        Circuit {
-            sites: self.sites.clone(),
-            required: self.required.clone(),
-            is_stand_in: true,
-            exit_offset: 0,
-            plane: Plane::default(),
-            legs: Box::new(|a, b| (self.legs)(a, b).midpoint((self.legs)(b, a))),
-            assignment: Assignment::default(),
-            ..*self
-        }
     }
 
     /// The number of sites, the depot included.
@@ -151,7 +141,7 @@ impl<'a> Circuit<'a> {
         }
         let cost = match self.plane.cost(from, to) {
             Some(cost) => return cost,
-            None if Some(from.max(to)) == self.depot => 0,
+            None if Some(from.max(to)) == self.depot => *self.end_costs.get(from.min(to) as usize).unwrap_or(&0),
             None => self.scale.cost((self.legs)(from, to)),
         };
         if cost == FORBIDDEN { cost } else { (cost - self.assignment.price(from, to)).min(FORBIDDEN) }

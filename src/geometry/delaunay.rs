@@ -1,27 +1,37 @@
 //! The Delaunay graph of points on a plane.
 
-use delaunator::{EMPTY, Point, next_halfedge, triangulate};
+use spade::{DelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
 use super::{Graph, bounds, extent};
 
-/// The Delaunay graph of `points`. It is connected even where they repeat or lie on a line.
+/// A triangle far outside the unit square. Starting from it, points on a line are no special case.
+const FRAME: [[f64; 2]; 3] = [[-1e6, -1e6], [1e6, -1e6], [0.0, 1e6]];
+
+/// The Delaunay graph of `points`, less a few slivers along a nearly straight hull. It is always connected.
+///
+/// Points go in coarse to fine (Amenta, Choi and Rote 2003), which is quickest if they come in Hilbert order.
+/// A sweep is a little quicker on scattered points, but takes quadratic time on rows of them.
 pub(crate) fn delaunay(points: &[[f64; 2]]) -> Graph {
-    let ([low, _], size) = (bounds(points), extent(points).max(f64::MIN_POSITIVE));
-    let unit: Vec<Point> =
-        points.iter().map(|&[x, y]| Point { x: (x - low[0]) / size, y: (y - low[1]) / size }).collect();
-    let mesh = triangulate(&unit);
-    let mut edges = Vec::with_capacity(3 * points.len());
-    let mut joined = vec![false; points.len()];
-    for (edge, &twin) in mesh.halfedges.iter().enumerate() {
-        joined[mesh.triangles[edge]] = true;
-        if twin == EMPTY || edge < twin {
-            edges.push([mesh.triangles[edge] as u32, mesh.triangles[next_halfedge(edge)] as u32]);
+    let ([low, _], size, count) = (bounds(points), extent(points).max(f64::MIN_POSITIVE), points.len());
+    let mut mesh = DelaunayTriangulation::<Point2<f64>>::with_capacity(count + 3, 3 * count + 3, 2 * count + 2);
+    let mut insert =
+        |[x, y]: [f64; 2]| mesh.insert(mitigate_underflow(Point2::new(x, y))).expect("the point is finite").index();
+    FRAME.into_iter().for_each(|corner| _ = insert(corner));
+    let mut point_of_vertex: Vec<u32> = Vec::with_capacity(count);
+    let mut edges = Vec::with_capacity(3 * count);
+    let strides = (0..=count.max(1).ilog(4)).rev().map(|level| 4usize.pow(level));
+    for index in strides
+        .flat_map(|stride| (stride..=count).step_by(stride).filter(move |nth| nth % (4 * stride) != 0))
+        .map(|nth| nth - 1)
+    {
+        let vertex = insert([0, 1].map(|axis| (points[index][axis] - low[axis]) / size)) - FRAME.len();
+        match point_of_vertex.get(vertex) {
+            Some(&twin) => edges.push([twin, index as u32]),
+            None => point_of_vertex.push(index as u32),
         }
     }
-    if joined.contains(&false) {
-        let mut sorted: Vec<u32> = (0..points.len() as u32).collect();
-        sorted.sort_by(|&a, &b| points[a as usize].partial_cmp(&points[b as usize]).expect("coordinates are finite"));
-        edges.extend(sorted.array_windows().filter(|[a, b]| !(joined[*a as usize] && joined[*b as usize])));
-    }
-    Graph::from_edges(points.len(), &edges)
+    let point = |vertex: usize| Some(point_of_vertex[vertex.checked_sub(FRAME.len())?]);
+    let ends = mesh.undirected_edges().map(|edge| edge.vertices().map(|end| point(end.index())));
+    edges.extend(ends.filter_map(|[a, b]| Some([a?, b?])));
+    Graph::from_edges(count, &edges)
 }

@@ -4,27 +4,24 @@
 
 use std::time::Duration;
 
-use super::tune;
 use crate::Options;
 use crate::watch::Watch;
 
-/// Kicks gain fastest at first. This much work for each node takes most tours well within 1% of the optimum.
-pub(super) fn kicks_before_evolving(nodes: usize) -> f64 {
-    tune(7) as f64 * nodes as f64
+/// Kicks gain fastest at first. This much work for each site takes most tours well within 1% of the optimum.
+pub(super) fn kicks_before_evolving(sites: usize) -> f64 {
+    300.0 * sites as f64
 }
 
 /// About the work that the first population needs to converge. Crossing two tours reads all of both, hence the square.
-pub(super) fn first_population(nodes: usize) -> f64 {
-    nodes as f64 * (600.0 + 1.5 * nodes as f64)
+pub(super) fn first_population(sites: usize) -> f64 {
+    sites as f64 * (600.0 + 1.5 * sites as f64)
 }
 
 /// The work at effort 1: kicks and one population while that takes a few seconds, and kicks alone beyond.
-fn default_work(nodes: usize) -> f64 {
-    /// Small problems are cheap, and users expect their optimum.
-    const LEAST: f64 = 1000.0;
+fn default_work(sites: usize) -> f64 {
     const FEW_SECONDS: f64 = 4e7;
-    let both_stages = kicks_before_evolving(nodes) + 1.3 * first_population(nodes) + LEAST;
-    both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(nodes))
+    let both_stages = kicks_before_evolving(sites) + 1.3 * first_population(sites);
+    both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(sites))
 }
 
 pub(super) struct Budget<'a> {
@@ -37,13 +34,13 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(nodes: usize, options: &Options, watch: &'a Watch) -> Self {
+    pub fn new(sites: usize, options: &Options, watch: &'a Watch) -> Self {
         let effort = options.effort.unwrap_or(if options.time_limit.is_some() { f64::INFINITY } else { 1.0 });
         Self {
             watch,
             began: watch.elapsed(),
             time_limit: options.time_limit,
-            most: effort * default_work(nodes),
+            most: effort * default_work(sites),
             spent: 0,
         }
     }

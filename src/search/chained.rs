@@ -2,10 +2,10 @@
 
 use rand::RngExt;
 
-use super::kick::DoubleBridge;
+use super::kick::{DoubleBridge, WALK};
 use super::lin_kernighan::LinKernighan;
 use super::tour::Exchange;
-use super::{Search, tune};
+use super::{Crew, Search};
 use crate::Rng;
 
 /// With threads, each makes one kick for this many nodes between meetings. Fewer meetings mean more clashes.
@@ -20,12 +20,12 @@ impl<'a> Search<'a> {
         let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(5 * NODES_PER_KICK));
         let kicks = if size == 1 { 1 } else { count / NODES_PER_KICK };
         let mut kickers: Vec<_> = std::iter::repeat_n(search, size).zip(self.forked_rngs(size)).collect();
-        let crew = if size == 1 { super::Crew::ALONE } else { self.crew };
+        let crew = if size == 1 { Crew::ALONE } else { self.crew };
         while self.budget.spent() < work && !self.is_over(kickers[0].0.tour.length()) {
             let gains = crew.each(&mut kickers, |worker, (search, rng)| {
                 let mut gains = Vec::new();
                 for _ in (0..kicks).take_while(|_| size == 1 || !watch.interrupted()) {
-                    search.kick(rng);
+                    search.kick(rng.random_range(0..count as u32), rng);
                     if worker > 0 && search.tour.length() < search.tour.committed_length() {
                         gains.push(search.tour.uncommitted().collect::<Vec<Exchange>>());
                     }
@@ -43,10 +43,9 @@ impl<'a> Search<'a> {
 }
 
 impl LinKernighan<'_> {
-    /// Kicks the tour at a random node and repairs it, without committing.
-    fn kick(&mut self, rng: &mut Rng) {
-        self.work += tune(3) as u64;
-        let node = rng.random_range(0..self.tour.len() as u32);
+    /// Kicks the tour near `node` and repairs it, without committing.
+    pub fn kick(&mut self, node: u32, rng: &mut Rng) {
+        self.work += WALK;
         let Some(kick) = DoubleBridge::near(node, &self.tour, self.candidates, rng) else { return };
         kick.exchanges().into_iter().for_each(|exchange| self.tour.exchange(self.circuit, exchange));
         kick.nodes().iter().for_each(|&node| self.queue.push(node));

@@ -4,8 +4,11 @@ use rand::RngExt;
 
 use super::candidates::Candidates;
 use super::tour::{Exchange, Tour, UNCUTTABLE};
-use super::tune;
 use crate::Rng;
+
+/// Steps between one cut and the next. Shorter walks give kicks that the repair simply undoes.
+pub(super) const WALK: u64 = 50;
+const MOST_WALKS: usize = 12;
 
 /// Four tour edges `[from, to]`, in tour order.
 pub(super) struct DoubleBridge([[u32; 2]; 4]);
@@ -15,7 +18,7 @@ impl DoubleBridge {
     pub fn near(mut node: u32, tour: &Tour, candidates: &Candidates, rng: &mut Rng) -> Option<Self> {
         let mut edges = [[u32::MAX; 2]; 4];
         let mut found = 0;
-        for _ in 0..12 {
+        for _ in 0..MOST_WALKS {
             let (links, costs, ahead) = (tour.node(node).links, tour.node(node).costs, tour.place(node).1);
             let (edge, cost) = if costs[ahead] == UNCUTTABLE {
                 ([links[ahead ^ 1], node], costs[ahead ^ 1])
@@ -30,10 +33,11 @@ impl DoubleBridge {
                 edges.sort_unstable_by_key(|&[from, _]| tour.place(from).0);
                 return Some(Self(edges));
             }
-            for _ in 0..tune(3) {
-                let (near, links) = (candidates.of(node), tour.node(node).links);
+            for _ in 0..WALK {
+                let (near, at) = (candidates.of(node), tour.node(node));
                 let pick = ((u64::from(rng.random::<u32>()) * (near.len() as u64 + 2)) >> 32) as usize;
-                node = near.get(pick).map_or(links[pick & 1], |candidate| candidate.node);
+                let linked = if at.costs[pick & 1] == UNCUTTABLE { node } else { at.links[pick & 1] };
+                node = near.get(pick).map_or(linked, |candidate| candidate.node);
             }
         }
         None

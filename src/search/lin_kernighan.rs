@@ -23,7 +23,12 @@ pub(super) struct Reach {
     pub rounds: usize,
 }
 
-const MOST_STEPS: usize = 6;
+impl Reach {
+    /// Finds the most for each kick. Wider or longer rounds cost more time than they gain.
+    pub const DEEP: Self = Self { first_steps: 3, later_steps: 2, rounds: 15 };
+    /// For the members of a population, which gains more from their differences than from their quality.
+    pub const QUICK: Self = Self { first_steps: 2, later_steps: 1, rounds: 6 };
+}
 
 /// The path so far: `anchor | head … tail | free … anchor`, where `head … tail` is the loop.
 #[derive(Clone, Copy)]
@@ -56,7 +61,7 @@ pub(super) struct LinKernighan<'a> {
     pub candidates: &'a Candidates,
     pub tour: Tour,
     pub queue: Queue,
-    pub reach: Reach,
+    reach: Reach,
     /// Counts the steps looked at, as a measure of time that is the same on every machine.
     pub work: u64,
     anchor: u32,
@@ -75,13 +80,13 @@ pub(super) struct LinKernighan<'a> {
 }
 
 impl<'a> LinKernighan<'a> {
-    pub fn new(circuit: &'a Circuit<'a>, candidates: &'a Candidates, tour: Tour) -> Self {
+    pub fn new(circuit: &'a Circuit<'a>, candidates: &'a Candidates, tour: Tour, reach: Reach) -> Self {
         Self {
             queue: Queue::new(tour.len()),
             circuit,
             candidates,
             tour,
-            reach: Reach { first_steps: super::tune(0), later_steps: super::tune(1), rounds: super::tune(2) },
+            reach,
             work: 0,
             anchor: 0,
             backwards: 0,
@@ -89,15 +94,15 @@ impl<'a> LinKernighan<'a> {
             steps: Vec::new(),
             reversals: Vec::new(),
             exchanges: Vec::new(),
-            best: Vec::with_capacity(MOST_STEPS),
+            best: Vec::new(),
             best_gain: 0,
             round_start: 0,
         }
     }
 
-    /// Makes moves anywhere until none is found, or until `stop` says so of the tour's length.
-    pub fn descend(&mut self, stop: impl Fn(Length) -> bool) {
-        (0..self.tour.len() as u32).for_each(|node| self.queue.push(node));
+    /// Makes moves at `nodes` and those they touch until none is found, or until `stop` says so of the tour's length.
+    pub fn descend(&mut self, nodes: impl Iterator<Item = u32>, stop: impl Fn(Length) -> bool) {
+        nodes.for_each(|node| self.queue.push(node));
         while let Some(node) = self.queue.pop().filter(|_| !stop(self.tour.length())) {
             self.improve_at(node);
             self.tour.keep_unless_longer();

@@ -1,4 +1,6 @@
-//! Chained Lin-Kernighan on a [`Circuit`].
+//! The search on a [`Circuit`]: Lin-Kernighan moves, then kicks, then recombination.
+//!
+//! Each stage pays for its set-up only on being reached, and the best tour so far can be had at any moment.
 
 mod budget;
 mod candidates;
@@ -8,6 +10,7 @@ mod eax;
 mod greedy;
 mod kick;
 mod lin_kernighan;
+mod long_edges;
 mod queue;
 mod tour;
 
@@ -15,7 +18,7 @@ use budget::Budget;
 pub(crate) use candidates::Candidates;
 use crew::Crew;
 pub(crate) use greedy::greedy;
-use lin_kernighan::LinKernighan;
+use lin_kernighan::{LinKernighan, Reach};
 use rand::SeedableRng;
 use tour::Tour;
 
@@ -25,18 +28,6 @@ use crate::{Options, Result, Rng};
 
 /// A thread with fewer nodes than this to its name spends more time meeting the others than it saves.
 const NODES_PER_THREAD: usize = 150;
-
-pub(crate) fn tune(index: usize) -> usize {
-    static T: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-        let mut t = vec![3, 2, 15, 50, 6, 5, 1, 300, 30, 2, 6, 10, 16, 0, 100, 3, 2, 1, 10, 0];
-        for pair in std::env::var("T").unwrap_or_default().split(',').filter(|p| !p.is_empty()) {
-            let (i, v) = pair.split_once('=').unwrap();
-            t[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-        }
-        t
-    });
-    T[index]
-}
 
 /// One run of the search, through its stages.
 struct Search<'a> {
@@ -56,18 +47,20 @@ pub(crate) fn improve(
     options: &Options,
     watch: &Watch,
 ) -> Result<Vec<u32>> {
-    let count = order.len();
-    let mut moves = LinKernighan::new(circuit, candidates, Tour::new(circuit, order));
-    moves.descend(|length| watch.should_stop(circuit, length, 0.0));
+    let (count, sites) = (order.len(), circuit.site_count() as usize);
+    let (mut rng, stop) = (Rng::seed_from_u64(options.seed), |length| watch.should_stop(circuit, length, 0.0));
+    let tour = long_edges::untangle(circuit, Tour::new(circuit, order), &mut rng, stop);
+    let mut moves = LinKernighan::new(circuit, candidates, tour, Reach::DEEP);
+    moves.descend(0..count as u32, stop);
     moves.work = 0;
-    if watch.should_stop(circuit, moves.tour.length(), 0.0) {
+    if stop(moves.tour.length()) {
         return Ok(moves.tour.order());
     }
     Crew::hire(options.threads.min(count.div_ceil(NODES_PER_THREAD)), |crew| {
-        let (budget, rng) = (Budget::new(count, options, watch), Rng::seed_from_u64(options.seed));
+        let budget = Budget::new(sites, options, watch);
         let mut search = Search { circuit, candidates, watch, crew, budget, rng };
-        let mut moves = search.chain(moves, budget::kicks_before_evolving(count));
-        if search.budget.left() < budget::first_population(count) {
+        let mut moves = search.chain(moves, budget::kicks_before_evolving(sites));
+        if search.budget.left() < budget::first_population(sites) {
             moves = search.chain(moves, f64::INFINITY);
         }
         if search.is_over(moves.tour.length()) { moves.tour.order() } else { search.evolve(&moves.tour) }

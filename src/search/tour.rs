@@ -13,7 +13,7 @@ pub(super) const UNCUTTABLE: Cost = -(1 << 60);
 /// Segments start this many times √n long. Longer ones are slower to cut, shorter ones make more to mirror.
 const SEGMENT_LENGTH: usize = 2;
 /// A rebuild comes at this many times √n segments. Sooner means more rebuilds, later more to mirror.
-const MOST_SEGMENTS: usize = 6;
+const MOST_SEGMENTS: usize = 4;
 
 /// A node's two tour edges. Side 0 faces the lower slot, so which side is next depends on its segment.
 #[derive(Clone, Copy, Default)]
@@ -92,6 +92,11 @@ impl Tour {
 
     pub fn next(&self, node: u32) -> u32 {
         self.node(node).links[self.place(node).1]
+    }
+
+    /// The cost that moves see on a tour edge.
+    pub fn cost(&self, [a, b]: [u32; 2]) -> Cost {
+        self.node(a).costs[self.node(a).side_of(b)]
     }
 
     /// Overwrites the cost that moves see on a tour edge. The tour's length stays.
@@ -177,7 +182,7 @@ impl Tour {
         self.cut(c, d);
         let (first, last) = if self.next(a) == b { (b, c) } else { (c, b) };
         self.mirror(self.place(first).0, self.place(last).0);
-        let removed = [(a, b), (d, c)].map(|(node, link)| self.node(node).costs[self.node(node).side_of(link)]);
+        let removed = [self.cost([a, b]), self.cost([d, c])];
         debug_assert!(!removed.contains(&UNCUTTABLE));
         for (node, old, new, cost) in
             [(a, b, c, added[0]), (c, d, a, added[0]), (b, a, d, added[1]), (d, c, b, added[1])]

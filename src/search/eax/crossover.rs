@@ -6,7 +6,9 @@ use super::member::{Member, Relink, walk};
 use crate::Rng;
 use crate::circuit::{Circuit, Cost, Length, cycle};
 use crate::search::candidates::Candidates;
-use crate::search::tune;
+
+/// Children tried for each pair of parents. More choose better, and converge no sooner.
+const CHILDREN: usize = 20;
 
 /// A change to parent A.
 pub(super) struct Child {
@@ -60,11 +62,11 @@ impl<'a> Crossover<'a> {
     /// The child shorter than `a` that gains the most for the diversity that it costs.
     pub fn best_child(&mut self, a: &Member, b: &Member, diversity: &Diversity, rng: &mut Rng) -> Option<Child> {
         let mut cycles = std::mem::take(&mut self.cycles);
-        cycles.find(&a.links, &b.links, tune(8), rng);
+        cycles.find(&a.links, &b.links, CHILDREN, rng);
         self.links.clone_from(&a.links);
         self.work += a.links.len() as u64 / 4;
         let (mut best, mut best_score) = (None, 0.0);
-        for ab_cycle in cycles.shuffled(rng).into_iter().take(tune(8)) {
+        for ab_cycle in cycles.shuffled(rng).into_iter().take(CHILDREN) {
             let gain = self.make_child(a, ab_cycle);
             // A child as long as B is most likely B itself, and would add nothing.
             if let Some(gain) = gain.filter(|&gain| gain > 0 && a.length - gain != b.length) {
@@ -176,7 +178,7 @@ impl<'a> Crossover<'a> {
                 for near in self.neighbours.of(own).iter().filter(|near| !self.is_joining[near.node as usize]) {
                     let opened = *own_cost.get_or_insert_with(|| self.circuit.cost(own, own_next)) - near.cost;
                     // The other half of an exchange seldom gains, so a first half that is already worse ends the list.
-                    if tune(9) == 1 && 2 * opened <= best_gain || tune(9) == 2 && opened <= best_gain {
+                    if opened <= best_gain {
                         break;
                     }
                     for other_next in

@@ -12,28 +12,38 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::candidates::Candidates;
-use super::lin_kernighan::LinKernighan;
+use super::lin_kernighan::{LinKernighan, Reach};
 use super::tour::Tour;
-use super::{Search, greedy, tune};
+use super::{Search, greedy};
 use crate::Rng;
 use crate::circuit::{Circuit, Edge};
 
+/// The first population's size. Larger ones end nearer the optimum, and take longer in proportion.
+const FIRST_MEMBERS: usize = 16;
 /// A smaller population converges before it finds anything.
 const FEWEST_MEMBERS: usize = 8;
 /// A population's members hold at most this many nodes in all, at 16 bytes each.
 const MOST_NODES_HELD: usize = 1 << 24;
+/// A new member sees each edge's cost multiplied by up to this. More gives poorer but more varied tours.
+const NOISE: f32 = 3.0;
+/// A population has converged after this many generations in which no member gains.
+const IDLE_GENERATIONS: usize = 3;
+/// The nearest neighbours that new members may use beside Delaunay edges, which miss a few optimal ones.
+const NEAREST: usize = 6;
+/// The neighbours at which subtours are joined. Fewer are quicker, and fail more often between clusters.
+const NEIGHBOURS: usize = 10;
 
 impl Search<'_> {
     /// Evolves ever larger populations, each with the best tour so far in it, until the search is over.
     pub(super) fn evolve(&mut self, best: &Tour) -> Vec<u32> {
         let (circuit, count) = (self.circuit, self.circuit.node_count());
-        let edges = circuit.near_edges(0..count as u32, tune(10));
-        let neighbours = Candidates::best_ranked(circuit, tune(11), edges.iter().map(|&edge| (edge, edge.cost)));
+        let edges = circuit.near_edges(0..count as u32, NEAREST);
+        let neighbours = Candidates::best_ranked(circuit, NEIGHBOURS, edges.iter().map(|&edge| (edge, edge.cost)));
         let fixed = fixed_links(circuit);
         let mut crossovers: Vec<_> =
             (0..self.crew.size()).map(|_| Crossover::new(circuit, &neighbours, &fixed)).collect();
         let mut best = Member::new(best.order(), best.length());
-        let mut size = tune(12);
+        let mut size = FIRST_MEMBERS;
         while !self.is_over(best.length) {
             let (mut members, spent) = (vec![best], self.budget.spent());
             self.populate(&mut members, size, &edges);
@@ -55,18 +65,15 @@ impl Search<'_> {
         while members.len() < size && !self.is_over(members[0].length) {
             let mut rngs = self.forked_rngs(self.crew.size());
             let born = self.crew.each(&mut rngs, |_, rng| {
-                let mut noisy = |edge: &Edge| {
-                    ((edge.cost as f32 + 1.0) * (1.0 + rng.random::<f32>() * tune(14) as f32 / 100.0)).to_bits()
-                };
-                let mut ranked: Vec<(u32, [u32; 2])> =
-                    edges.iter().map(|edge| (noisy(edge), edge.nodes)).collect::<Vec<_>>();
+                // The bits of positive floats sort as the floats do.
+                let noisy =
+                    |edge: &Edge| (((edge.cost + 1) as f32 * rng.random_range(1.0..NOISE)).to_bits(), edge.nodes);
+                let mut ranked: Vec<_> = edges.iter().map(noisy).collect();
                 ranked.sort_by_key(|&(rank, _)| rank);
                 let tour = Tour::new(circuit, greedy(circuit, ranked.iter().map(|&(_, nodes)| nodes)));
-                let mut search = LinKernighan::new(circuit, candidates, tour);
-                search.reach =
-                    super::lin_kernighan::Reach { first_steps: tune(16), later_steps: tune(17), rounds: tune(18) };
-                search.descend(|_| watch.interrupted());
-                (Member::new(search.tour.order(), search.tour.length()), search.work + 2 * edges.len() as u64)
+                let mut moves = LinKernighan::new(circuit, candidates, tour, Reach::QUICK);
+                moves.descend(0..circuit.node_count() as u32, |_| watch.interrupted());
+                (Member::new(moves.tour.order(), moves.tour.length()), moves.work + 2 * edges.len() as u64)
             });
             for (member, work) in born {
                 members.push(member);
@@ -81,7 +88,7 @@ impl Search<'_> {
         let mut shortest = members.iter().map(|member| member.length).min().unwrap_or_default();
         let mut ring: Vec<usize> = (0..members.len()).collect();
         let mut idle_generations = 0;
-        while idle_generations < tune(15) {
+        while idle_generations < IDLE_GENERATIONS {
             idle_generations += 1;
             ring.shuffle(&mut self.rng);
             let pairs: Vec<[usize; 2]> = (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]).collect();
@@ -105,16 +112,6 @@ impl Search<'_> {
                 }
                 crossovers.iter_mut().for_each(|crossover| self.budget.spend(std::mem::take(&mut crossover.work)));
             }
-        }
-        if tune(19) == 1 {
-            eprintln!(
-                "pop {} best {} mean {} work {} at {:?}",
-                members.len(),
-                shortest,
-                members.iter().map(|m| m.length).sum::<i128>() / members.len() as i128,
-                self.budget.spent(),
-                self.watch.elapsed()
-            );
         }
     }
 }
