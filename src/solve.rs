@@ -48,7 +48,7 @@ impl Solver {
         let mut circuit = Circuit::new(problem, problem.len() > MOST_SITES_EXHAUSTED as usize)?;
         proof::check_for_obstacles(&circuit)?;
         let heat = (method == Method::Gcn).then(|| self.run_gcn(&circuit, options, &watch)).transpose()?;
-        let exhausted = options.improve && circuit.site_count() <= MOST_SITES_EXHAUSTED;
+        let exhausted = options.improve && proof::is_small(&circuit);
 
         let mut given = problem.initial_order.as_ref().map(|order| circuit.sites_of_route(order));
         let tour = loop {

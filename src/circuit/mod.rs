@@ -104,6 +104,11 @@ impl<'a> Circuit<'a> {
         self.exit_offset > 0
     }
 
+    /// Whether one-way costs, or forbidden or required legs, rule out many of the search's moves.
+    pub fn is_restricted(&self) -> bool {
+        self.is_one_way() || self.problem.has_forbidden_legs() || self.problem.constraints.required().next().is_some()
+    }
+
     pub fn site_of(&self, node: u32) -> u32 {
         if node >= self.exit_offset { node - self.exit_offset } else { node }
     }

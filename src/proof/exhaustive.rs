@@ -2,11 +2,18 @@
 
 use crate::circuit::{Circuit, Cost, FORBIDDEN};
 
-/// Up to this many sites, the depot included, the proof takes no longer than a search would.
-pub(crate) const MOST_SITES_EXHAUSTED: u32 = 12;
+/// Up to this many sites, the depot included, the proof takes no longer than the search of a restricted circuit.
+pub(crate) const MOST_SITES_EXHAUSTED: u32 = 16;
+/// The same for a circuit that is not restricted, which the search is quicker on.
+const MOST_FREE_SITES_EXHAUSTED: u32 = 12;
 
 /// Taken off a required leg, so that it outweighs any tour of forbidden ones.
-const REWARD: Cost = FORBIDDEN << 4;
+const REWARD: Cost = FORBIDDEN << 5;
+
+/// Whether [`shortest_tour`] is the quickest way to a tour.
+pub(crate) fn is_small(circuit: &Circuit) -> bool {
+    circuit.site_count() <= if circuit.is_restricted() { MOST_SITES_EXHAUSTED } else { MOST_FREE_SITES_EXHAUSTED }
+}
 
 /// The closed tour of sites with every required leg, then the fewest forbidden ones, then the least cost.
 pub(crate) fn shortest_tour(circuit: &Circuit) -> Vec<u32> {

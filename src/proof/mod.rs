@@ -3,5 +3,5 @@
 mod exhaustive;
 mod obstacle;
 
-pub(crate) use exhaustive::{MOST_SITES_EXHAUSTED, shortest_tour};
+pub(crate) use exhaustive::{MOST_SITES_EXHAUSTED, is_small, shortest_tour};
 pub(crate) use obstacle::check_for_obstacles;

@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use crate::Options;
+use crate::circuit::Circuit;
 use crate::watch::Watch;
 
 /// Kicks gain fastest at first. This much work for each site takes most tours well within 1% of the optimum.
@@ -18,9 +19,13 @@ pub(super) fn first_population(sites: usize) -> f64 {
 }
 
 /// The work at effort 1: kicks and one population while that takes a few seconds, and kicks alone beyond.
-fn default_work(sites: usize) -> f64 {
+fn default_work(circuit: &Circuit) -> f64 {
+    /// With fewer moves open to it, the search needs this much more, and twice the rest.
+    const RESTRICTED: f64 = 1e5;
     const FEW_SECONDS: f64 = 4e7;
+    let sites = circuit.site_count() as usize;
     let both_stages = kicks_before_evolving(sites) + 1.3 * first_population(sites);
+    let both_stages = if circuit.is_restricted() { RESTRICTED + 2.0 * both_stages } else { both_stages };
     both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(sites))
 }
 
@@ -34,13 +39,13 @@ pub(super) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(sites: usize, options: &Options, watch: &'a Watch) -> Self {
+    pub fn new(circuit: &Circuit, options: &Options, watch: &'a Watch) -> Self {
         let effort = options.effort.unwrap_or(if options.time_limit.is_some() { f64::INFINITY } else { 1.0 });
         Self {
             watch,
             began: watch.elapsed(),
             time_limit: options.time_limit,
-            most: effort * default_work(sites),
+            most: effort * default_work(circuit),
             spent: 0,
         }
     }

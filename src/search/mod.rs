@@ -32,7 +32,6 @@ const NODES_PER_THREAD: usize = 150;
 /// One run of the search, through its stages.
 struct Search<'a> {
     circuit: &'a Circuit<'a>,
-    candidates: &'a Candidates,
     watch: &'a Watch<'a>,
     crew: Crew<'a>,
     budget: Budget<'a>,
@@ -57,8 +56,8 @@ pub(crate) fn improve(
         return Ok(moves.tour.order());
     }
     Crew::hire(options.threads.min(count.div_ceil(NODES_PER_THREAD)), |crew| {
-        let budget = Budget::new(sites, options, watch);
-        let mut search = Search { circuit, candidates, watch, crew, budget, rng };
+        let budget = Budget::new(circuit, options, watch);
+        let mut search = Search { circuit, watch, crew, budget, rng };
         let mut moves = search.chain(moves, budget::kicks_before_evolving(sites));
         if search.budget.left() < budget::first_population(sites) {
             moves = search.chain(moves, f64::INFINITY);

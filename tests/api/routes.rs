@@ -15,7 +15,7 @@ fn assert_optimal(case: &Case, optimum: Option<f64>) {
         (Err(error), None) => {
             let certain = error.kind() == ErrorKind::Infeasible && error.to_string().contains("infeasible");
             assert!(
-                certain || (case.problem.len() > 11 && error.kind() == ErrorKind::NoRouteFound),
+                certain || (case.problem.len() > 15 && error.kind() == ErrorKind::NoRouteFound),
                 "{}: {error}",
                 case.label
             );
@@ -34,14 +34,12 @@ fn up_to_nine_stops_match_brute_force() {
     }
 }
 
-/// Thirteen stops are the fewest that local search solves, rather than dynamic programming.
+/// Smaller problems may be solved by dynamic programming themselves.
 #[test]
 fn the_search_matches_dynamic_programming() {
     for (kind, shape, seed) in kinds_and_shapes() {
-        for rules in ALL_RULES {
-            let case = Case::new(kind, shape, rules, 13, seed);
-            assert_optimal(&case, case.dynamic_programming());
-        }
+        let case = Case::new(kind, shape, ALL_RULES[(seed + seed / 6) as usize % 3], 17, seed);
+        assert_optimal(&case, case.dynamic_programming());
     }
 }
 

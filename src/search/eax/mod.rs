@@ -30,7 +30,7 @@ const NOISE: f32 = 3.0;
 const IDLE_GENERATIONS: usize = 3;
 /// The nearest neighbours that new members may use beside Delaunay edges, which miss a few optimal ones.
 const NEAREST: usize = 6;
-/// The neighbours at which subtours are joined. Fewer are quicker, and fail more often between clusters.
+/// The neighbours that new members' moves and the joining of subtours use. Fewer are quicker, and fail more often between clusters.
 const NEIGHBOURS: usize = 10;
 
 impl Search<'_> {
@@ -46,7 +46,7 @@ impl Search<'_> {
         let mut size = FIRST_MEMBERS;
         while !self.is_over(best.length) {
             let (mut members, spent) = (vec![best], self.budget.spent());
-            self.populate(&mut members, size, &edges);
+            self.populate(&mut members, size, &edges, &neighbours);
             self.converge(&mut members, &mut crossovers);
             best = members.into_iter().min_by_key(|member| member.length).expect("the best tour is a member");
             // A population pays only once it converges, so the next is no larger than there is work left for.
@@ -60,8 +60,8 @@ impl Search<'_> {
     }
 
     /// Adds local optima of randomised greedy tours.
-    fn populate(&mut self, members: &mut Vec<Member>, size: usize, edges: &[Edge]) {
-        let (circuit, candidates, watch) = (self.circuit, self.candidates, self.watch);
+    fn populate(&mut self, members: &mut Vec<Member>, size: usize, edges: &[Edge], candidates: &Candidates) {
+        let (circuit, watch) = (self.circuit, self.watch);
         while members.len() < size && !self.is_over(members[0].length) {
             let mut rngs = self.forked_rngs(self.crew.size());
             let born = self.crew.each(&mut rngs, |_, rng| {
