@@ -6,6 +6,9 @@ use crate::neural::HeatMap;
 use crate::watch::Watch;
 use crate::{Options, Result, search};
 
+/// Effort beyond this goes to the true costs alone, where the caller's target and progress can be seen.
+const MOST_TWO_WAY_EFFORT: f64 = 4.0;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Stages<'a> {
     pub heat: Option<&'a HeatMap>,
@@ -36,7 +39,7 @@ impl Stages<'_> {
     /// A first try with no kicks shows whether the problem is of that kind.
     fn start_from_two_way_tour(self, circuit: &Circuit, guide: &Guide, mut tour: Vec<u32>) -> Result<Vec<u32>> {
         let (two_way, mut found) = (circuit.two_way(), None);
-        for effort in [0.0, self.options.effort.unwrap_or(1.0)] {
+        for effort in [0.0, self.options.effort.unwrap_or(1.0).min(MOST_TWO_WAY_EFFORT)] {
             if self.watch.interrupted() {
                 break;
             }
