@@ -15,7 +15,7 @@ pub(super) fn kicks_before_evolving(sites: usize) -> f64 {
 
 /// About the work that the first population needs to converge. Crossing two tours reads all of both, hence the square.
 pub(super) fn first_population(sites: usize) -> f64 {
-    sites as f64 * (600.0 + 1.5 * sites as f64)
+    sites as f64 * (600.0 + 0.5 * sites as f64)
 }
 
 /// The work at effort 1: kicks and one population while that takes a few seconds, and kicks alone beyond.
@@ -24,7 +24,7 @@ fn default_work(circuit: &Circuit) -> f64 {
     const RESTRICTED: f64 = 1e5;
     const FEW_SECONDS: f64 = 4e7;
     let sites = circuit.site_count() as usize;
-    let both_stages = kicks_before_evolving(sites) + 1.3 * first_population(sites);
+    let both_stages = kicks_before_evolving(sites) + 1.5 * first_population(sites);
     let both_stages = if circuit.is_restricted() { RESTRICTED + 2.0 * both_stages } else { both_stages };
     both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(sites))
 }

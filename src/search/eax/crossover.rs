@@ -9,6 +9,8 @@ use crate::search::candidates::Candidates;
 
 /// Children tried for each pair of parents. More choose better, and converge no sooner.
 const CHILDREN: usize = 20;
+/// Joining seldom gains, and takes time by the node. A child with no gain yet is given up at a larger subtour.
+const SMALL_SUBTOUR: u32 = 30;
 
 /// A change to parent A.
 pub(super) struct Child {
@@ -82,7 +84,7 @@ impl<'a> Crossover<'a> {
         best
     }
 
-    /// Returns the child's gain over `a`, or `None` if its subtours have no near nodes to be joined at.
+    /// Returns the child's gain over `a`, or `None` if it is given up or its subtours can't be joined.
     fn make_child(&mut self, a: &Member, ab_cycle: &[u32]) -> Option<Length> {
         let (mut gain, count) = (0, a.order.len() as u32);
         self.stretch_starts.clear();
@@ -98,7 +100,11 @@ impl<'a> Crossover<'a> {
         }
         self.find_subtours(a);
         for _ in 1..self.subtours.len() {
-            gain += Length::from(self.join_smallest_subtour(a)?);
+            let smallest = (0..self.subtours.len()).min_by_key(|&index| self.subtours[index].size)?;
+            if gain <= 0 && self.subtours[smallest].size > SMALL_SUBTOUR {
+                return None;
+            }
+            gain += Length::from(self.join(a, smallest)?);
         }
         Some(gain)
     }
@@ -146,11 +152,10 @@ impl<'a> Crossover<'a> {
         }
     }
 
-    /// Joins the smallest subtour to another by the cheapest 2-opt exchange, and returns its gain.
-    fn join_smallest_subtour(&mut self, a: &Member) -> Option<Cost> {
-        let smallest = (0..self.subtours.len()).min_by_key(|&index| self.subtours[index].size)?;
+    /// Joins a subtour to another by the cheapest 2-opt exchange, and returns its gain.
+    fn join(&mut self, a: &Member, guest: usize) -> Option<Cost> {
         self.joining.clear();
-        self.joining.extend(walk(&self.links, self.subtours[smallest].node));
+        self.joining.extend(walk(&self.links, self.subtours[guest].node));
         self.work += self.joining.len() as u64;
         self.joining.iter().for_each(|&node| self.is_joining[node as usize] = true);
         let best = self.best_exchange();
@@ -165,8 +170,8 @@ impl<'a> Crossover<'a> {
             self.relink(node, old, new);
         }
         let host = self.subtour_of_stretch[self.stretch_of(a, other)];
-        self.subtour_of_stretch.iter_mut().filter(|subtour| **subtour == smallest).for_each(|subtour| *subtour = host);
-        self.subtours[host].size += std::mem::replace(&mut self.subtours[smallest].size, u32::MAX);
+        self.subtour_of_stretch.iter_mut().filter(|subtour| **subtour == guest).for_each(|subtour| *subtour = host);
+        self.subtours[host].size += std::mem::replace(&mut self.subtours[guest].size, u32::MAX);
         Some(gain)
     }
 
