@@ -52,13 +52,13 @@ impl Solver {
 
         let mut given = problem.initial_order.as_ref().map(|order| circuit.sites_of_route(order));
         let tour = loop {
-            circuit.apply_prices(|| watch.interrupted());
             let tour = if exhausted {
                 proof::shortest_tour(&circuit)
             } else {
+                circuit.apply_prices(|| watch.interrupted());
                 Stages { heat: heat.as_ref(), options, watch: &watch }.find_tour(&circuit, given)?
             };
-            if watch.ending().is_some() || !circuit.refine_scale(&tour) {
+            if (!exhausted && watch.ending().is_some()) || !circuit.refine_scale(&tour) {
                 break tour;
             }
             given = Some(tour);

@@ -34,6 +34,16 @@ fn up_to_nine_stops_match_brute_force() {
     }
 }
 
+#[test]
+fn a_proof_does_not_depend_on_the_time_limit() {
+    for seed in 0..100 {
+        let case = Case::new(Kind::Sentinels, Shape::Open, Rules::None, 6, seed);
+        let solution =
+            solve(&case.problem, &Options { time_limit: Some(Default::default()), ..Options::default() }).unwrap();
+        assert!(solution.optimal && is_close(solution.length, case.brute_force().unwrap()), "{}", case.label);
+    }
+}
+
 /// Smaller problems may be solved by dynamic programming themselves.
 #[test]
 fn the_search_matches_dynamic_programming() {
