@@ -8,6 +8,7 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 
+use super::beam;
 use super::heat_map::HeatMap;
 use super::model::{Inputs, NEIGHBOURS};
 use super::neighbourhood::Neighbourhood;
@@ -27,6 +28,8 @@ impl Models {
     ///
     /// Once `interrupted`, it starts no tile but the first, and rates the remaining edges by their length alone.
     pub fn heat_map(&self, points: &[[f64; 2]], options: &Options, interrupted: &dyn Fn() -> bool) -> Result<HeatMap> {
+        // The beam would refuse too, but only after the network has run.
+        beam::check_memory(points.len(), options.width.unwrap_or(1))?;
         let source = Source::new(options.model.as_deref(), options.device)?;
         let mut logits = try_with_capacity(points.len())?;
         logits.resize(points.len(), std::array::from_fn::<f32, NEIGHBOURS, _>(|rank| 1.5 - rank as f32));

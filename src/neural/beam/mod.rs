@@ -48,6 +48,19 @@ pub(crate) fn default_width(stop_count: usize) -> usize {
     (DEFAULT_STEP_BUDGET / stop_count).clamp(1, USUAL_WIDTH)
 }
 
+/// Refuses a beam over `count` stops that would need too much memory.
+pub(super) fn check_memory(count: usize, width: usize) -> Result<()> {
+    let mebibytes = width.saturating_mul(count * size_of::<[u32; 2]>() + count / 8 + BYTES_PER_ROUTE) >> 20;
+    if mebibytes > MAX_MEBIBYTES {
+        let need = format!("a beam of width {width} over {count} stops needs {mebibytes} MiB");
+        return Err(Error::new(
+            ErrorKind::TooLarge,
+            format!("{need}, past the limit of {MAX_MEBIBYTES}; lower the width"),
+        ));
+    }
+    Ok(())
+}
+
 /// A route through all `points`, which are in Hilbert order. A closed one may begin anywhere.
 ///
 /// `cost` is directed, and at most 2^46, which forbids a leg. Once `interrupted`, the search goes on with width 1.
@@ -61,14 +74,7 @@ pub(crate) fn beam_search(
     interrupted: &dyn Fn() -> bool,
 ) -> Result<Vec<u32>> {
     let count = points.len();
-    let mebibytes = width.saturating_mul(count * size_of::<[u32; 2]>() + count / 8 + BYTES_PER_ROUTE) >> 20;
-    if mebibytes > MAX_MEBIBYTES {
-        let need = format!("a beam of width {width} over {count} stops needs {mebibytes} MiB");
-        return Err(Error::new(
-            ErrorKind::TooLarge,
-            format!("{need}, past the limit of {MAX_MEBIBYTES}; lower the width"),
-        ));
-    }
+    check_memory(count, width)?;
     if count == 1 {
         return Ok(vec![0]);
     }
