@@ -1,8 +1,10 @@
 //! The sparse set of edges that construction and candidate ranking choose from.
 
+use std::cmp::Ordering;
+
 use super::{Circuit, Cost, FORBIDDEN};
-use crate::geometry::{near_pairs, near_pairs_in_space};
-use crate::problem::{Costs, Located};
+use crate::geometry::{hilbert_order, near_pairs, near_pairs_in_space};
+use crate::problem::{Costs, Located, difference, norm};
 
 /// Up to this many nodes, comparing all pairs is quicker than geometry.
 const FEW_NODES: usize = 40;
@@ -10,6 +12,8 @@ const FEW_NODES: usize = 40;
 const MOST_NODES_COMPARED: usize = 4000;
 /// How many nearest neighbours a node has without geometry to bridge the gaps between clusters.
 const NEAREST_WITHOUT_PLANE: usize = 10;
+/// How many nearest entries and exits each one is paired with. Only about half are of the other kind.
+const NEAREST_WITH_EXITS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge {
@@ -38,13 +42,16 @@ impl Circuit<'_> {
             Costs::Located(located) => {
                 let misleading = located.has_exits() || self.problem.has_forbidden_legs();
                 let most_compared = if misleading { MOST_NODES_COMPARED } else { FEW_NODES };
-                if nodes.len() <= most_compared {
-                    self.edges_by_comparing(&nodes)
-                } else {
+                if nodes.len() > most_compared {
                     self.edges_by_geometry(&nodes, located, nearest)
+                } else if nodes.len() > FEW_NODES && located.is_spherical() {
+                    let edges = self.edges_by_comparing(&nodes, self.chords(located));
+                    edges.iter().map(|edge| self.edge(edge.nodes)).collect()
+                } else {
+                    self.edges_by_comparing(&nodes, |pair| self.edge(pair))
                 }
             }
-            Costs::Matrix(_) => self.edges_by_comparing(&nodes),
+            Costs::Matrix(_) => self.edges_by_comparing(&nodes, |pair| self.edge(pair)),
         };
         edges.retain(|edge| edge.cost < FORBIDDEN);
         edges.sort_unstable();
@@ -56,8 +63,11 @@ impl Circuit<'_> {
         let mut sites: Vec<u32> = nodes.iter().map(|&node| self.site_of(node)).collect();
         sites.sort();
         sites.dedup();
-        let plane: Vec<[f64; 2]> = sites.iter().map(|&site| self.sites.plane[site as usize]).collect();
-        let mut pairs = near_pairs(&plane, nearest);
+        let mut pairs = if located.has_exits() {
+            self.near_pairs_with_exits(&sites, located)
+        } else {
+            near_pairs(&sites.iter().map(|&site| self.sites.plane[site as usize]).collect::<Vec<_>>(), nearest)
+        };
         if located.has_depth() {
             let space: Vec<[f64; 3]> =
                 sites.iter().map(|&site| located.in_space(located.entries[self.sites.stop(site)])).collect();
@@ -66,8 +76,46 @@ impl Circuit<'_> {
         pairs.iter().flat_map(|pair| self.edges_between(pair.map(|index| sites[index as usize]))).collect()
     }
 
+    /// The pairs of indices into `sites` where one site's entry or exit is near the other's.
+    fn near_pairs_with_exits(&self, sites: &[u32], located: &Located) -> Vec<[u32; 2]> {
+        let ends = |(index, &site): (u32, &u32)| {
+            let stop = self.sites.stop(site);
+            let (entry, exit) = (located.entries[stop], located.exit(stop));
+            std::iter::once((index, entry)).chain((exit != entry).then_some((index, exit)))
+        };
+        let (owners, points): (Vec<u32>, Vec<[f64; 3]>) = (0..).zip(sites).flat_map(ends).unzip();
+        let plane = located.flatten(&points);
+        let order = hilbert_order(&plane, |_, _| Ordering::Equal);
+        let plane: Vec<[f64; 2]> = order.iter().map(|&point| plane[point as usize]).collect();
+        let owner = |at: u32| owners[order[at as usize] as usize];
+        near_pairs(&plane, NEAREST_WITH_EXITS).iter().map(|pair| pair.map(owner)).filter(|[a, b]| a != b).collect()
+    }
+
+    /// Gives edges a cost that only ranks them, by the straight line through the Earth. A long geodesic is far slower.
+    fn chords(&self, located: &Located) -> impl Fn([u32; 2]) -> Edge {
+        let ends = |stop| (stop, located.in_space(located.exit(stop)), located.in_space(located.entries[stop]));
+        let ends: Vec<_> = self.sites.first_stops().map(ends).collect();
+        let chord = move |from: u32, to: u32| {
+            let ((from, exit, _), (to, _, entry)) = (ends[from as usize], ends[to as usize]);
+            match from == to {
+                true => 0.0,
+                false if self.problem.allows(from, to) => norm(difference(exit, entry)),
+                false => f64::INFINITY,
+            }
+        };
+        move |[a, b]| {
+            let length = match self.leg_of([a, b]) {
+                Some([from, to]) if self.is_stand_in => chord(from, to) + chord(to, from),
+                Some([from, to]) => chord(from, to),
+                None => f64::INFINITY,
+            };
+            // The bits of positive floats sort as the floats do.
+            Edge { cost: length.to_bits() as Cost, nodes: [a.min(b), a.max(b)] }
+        }
+    }
+
     /// Each node's cheapest edges, and a minimum spanning tree (Prim 1957) to bridge clusters.
-    fn edges_by_comparing(&self, nodes: &[u32]) -> Vec<Edge> {
+    fn edges_by_comparing(&self, nodes: &[u32], edge_of: impl Fn([u32; 2]) -> Edge) -> Vec<Edge> {
         let mut edges = Vec::with_capacity(nodes.len() * (NEAREST_WITHOUT_PLANE + 1));
         // For each node outside the tree, its cheapest edge into the tree.
         let mut bridges = vec![Some(Edge { cost: Cost::MAX, nodes: [0; 2] }); nodes.len()];
@@ -78,7 +126,7 @@ impl Circuit<'_> {
             row.clear();
             // Ties go to the nodes that follow this one, so that equal costs don't all point at the first few.
             for other in (at + 1..nodes.len()).chain(0..at) {
-                let edge = self.edge([nodes[at], nodes[other]]);
+                let edge = edge_of([nodes[at], nodes[other]]);
                 if self.site_of(nodes[at]) != self.site_of(nodes[other]) {
                     row.push((edge.cost, row.len(), edge.nodes));
                 }

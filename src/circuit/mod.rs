@@ -132,11 +132,15 @@ impl<'a> Circuit<'a> {
 
     #[inline(never)]
     fn cost_off_plane(&self, a: u32, b: u32) -> Cost {
+        self.leg_of([a, b]).map_or(FORBIDDEN, |[from, to]| self.leg(from, to))
+    }
+
+    /// The leg between sites that an edge stands for. Two entries, or two exits, have none.
+    #[inline(always)]
+    fn leg_of(&self, [a, b]: [u32; 2]) -> Option<[u32; 2]> {
         let (entry, exit) = (a.min(b), a.max(b));
-        if self.is_one_way() && (entry >= self.exit_offset || exit < self.exit_offset) {
-            return FORBIDDEN;
-        }
-        self.leg(exit - self.exit_offset, entry)
+        let is_leg = !self.is_one_way() || (entry < self.exit_offset && exit >= self.exit_offset);
+        is_leg.then(|| [exit - self.exit_offset, entry])
     }
 
     /// The cost of going from one site to another.
@@ -149,7 +153,8 @@ impl<'a> Circuit<'a> {
             None if Some(from.max(to)) == self.depot => *self.end_costs.get(from.min(to) as usize).unwrap_or(&0),
             None => self.scale.cost((self.legs)(from, to)),
         };
-        if cost == FORBIDDEN { cost } else { (cost - self.assignment.price(from, to)).min(FORBIDDEN) }
+        // Only a leg that a required one rules out can fall below zero.
+        if cost == FORBIDDEN { cost } else { (cost - self.assignment.price(from, to)).clamp(0, FORBIDDEN) }
     }
 
     /// Takes the assignment problem's prices off a one-way matrix, so that its cheap legs are the useful ones.
@@ -157,7 +162,12 @@ impl<'a> Circuit<'a> {
         let count = self.site_count();
         if self.is_one_way() && matches!(self.problem.costs, Costs::Matrix(_)) && count <= MOST_SITES_PRICED {
             let cost = |from, to| if from == to { FORBIDDEN } else { self.leg(from, to) };
-            let costs: Vec<Cost> = (0..count).flat_map(|from| (0..count).map(move |to| cost(from, to))).collect();
+            let mut costs: Vec<Cost> = (0..count).flat_map(|from| (0..count).map(move |to| cost(from, to))).collect();
+            for &[from, to] in &self.required {
+                let row = &mut costs[(from * count) as usize..][..count as usize];
+                row.fill(FORBIDDEN);
+                row[to as usize] = cost(from, to);
+            }
             let allowed = |assignment: &Assignment| assignment.bound < Length::from(FORBIDDEN);
             self.assignment = Assignment::solve(&costs, interrupted).filter(allowed).unwrap_or_default();
         }

@@ -9,7 +9,7 @@ mod wind;
 
 pub(crate) use constraints::Constraints;
 pub use earth::Place;
-pub(crate) use located::{Located, Rule, difference, dot};
+pub(crate) use located::{Located, Rule, difference, dot, norm};
 pub(crate) use matrix::Matrix;
 pub use tsplib_rule::TsplibRule;
 pub use wind::Wind;

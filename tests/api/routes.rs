@@ -1,6 +1,7 @@
 //! Every route shape with every kind of cost, against brute force.
 
-use tourloom::{ErrorKind, Method, Options, Problem, solve};
+use rand::{RngExt, SeedableRng};
+use tourloom::{ErrorKind, Method, Options, Place, Problem, Rng, solve};
 
 use crate::cases::{Case, Kind, Rules, Shape, is_close, kinds_and_shapes};
 
@@ -123,6 +124,41 @@ fn required_legs_that_leave_no_choice_are_followed() {
         let length = solve(&case.problem, &Options::default()).unwrap().length;
         assert!(is_close(length, case.length(&case.planted).unwrap()));
     }
+}
+
+/// Each stop's exit lies just beside the next one's entry, and far from its own.
+#[test]
+fn far_exits_lead_to_the_entries_beside_them() {
+    let mut rng = Rng::seed_from_u64(1);
+    for count in [100, 2100] {
+        let mut place = |_| Place {
+            latitude: rng.random_range(-80.0..80.0),
+            longitude: rng.random_range(-180.0..180.0),
+            altitude: 0.0,
+        };
+        let places: Vec<Place> = (0..count).map(&mut place).collect();
+        let mut problem = Problem::from_places(&places).unwrap();
+        for stop in 0..count {
+            let next = places[(stop + 1) % count];
+            problem.set_exit(stop, [next.latitude + 1e-3, next.longitude, 0.0]).unwrap();
+        }
+        let solution = solve(&problem, &Options { improve: false, ..Options::default() }).unwrap();
+        assert!(solution.order.into_iter().eq(0..count as u32), "{count} stops");
+    }
+}
+
+/// Steps of seven are free, but one required step of one leaves room for none of them.
+#[test]
+fn construction_of_a_one_way_route_allows_for_required_legs() {
+    const COUNT: usize = 31;
+    let cost = |at: usize| match (at % COUNT + COUNT - at / COUNT) % COUNT {
+        7 => 0.0,
+        1 => 1.0,
+        _ => 100.0,
+    };
+    let mut problem = Problem::from_matrix(COUNT, (0..COUNT * COUNT).map(cost).collect()).unwrap();
+    problem.require_leg(0, 1).unwrap();
+    assert_eq!(solve(&problem, &Options { improve: false, ..Options::default() }).unwrap().length, 31.0);
 }
 
 #[test]
