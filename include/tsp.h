@@ -356,7 +356,7 @@ double tsp_solution_length(const tsp_solution *solution);
 // A length that no route beats, or -INFINITY if `solution` knows of none.
 double tsp_solution_lower_bound(const tsp_solution *solution);
 
-// Whether `solution` is proved shortest. For costs that are not whole numbers, that is to 1e-9 relative.
+// Whether `solution` is proved shortest, to 1e-9 relative. That is exact for whole numbers that sum to under 1e9.
 bool tsp_solution_is_optimal(const tsp_solution *solution);
 
 // The method that found `solution`, never TSP_METHOD_AUTO.

@@ -32,7 +32,7 @@ pub extern "C" fn tsp_solution_lower_bound(solution: Option<&tsp_solution>) -> f
     read(solution, f64::NAN, |solution| solution.0.lower_bound.unwrap_or(f64::NEG_INFINITY))
 }
 
-/// Whether `solution` is proved shortest. For costs that are not whole numbers, that is to 1e-9 relative.
+/// Whether `solution` is proved shortest, to 1e-9 relative. That is exact for whole numbers that sum to under 1e9.
 #[unsafe(no_mangle)]
 pub extern "C" fn tsp_solution_is_optimal(solution: Option<&tsp_solution>) -> bool {
     read(solution, false, |solution| solution.0.optimal)
