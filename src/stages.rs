@@ -40,7 +40,7 @@ impl Stages<'_> {
     fn start_from_two_way_tour(self, circuit: &Circuit, guide: &Guide, mut tour: Vec<u32>) -> Result<Vec<u32>> {
         let (two_way, mut found) = (circuit.two_way(), None);
         for effort in [0.0, self.options.effort.unwrap_or(1.0).min(MOST_TWO_WAY_EFFORT)] {
-            if self.watch.interrupted() {
+            if self.watch.should_stop(circuit, circuit.length(&tour), 0.0) {
                 break;
             }
             let options = Options { effort: Some(effort), width: None, ..self.options.clone() };

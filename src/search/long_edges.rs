@@ -58,7 +58,7 @@ pub(super) fn untangle(circuit: &Circuit, mut tour: Tour, rng: &mut Rng, stop: i
 fn longest_edges(tour: &Tour, most: usize) -> Vec<[u32; 2]> {
     let order = tour.order();
     let mut edges: Vec<_> =
-        cycle(&order).map(|edge| (Reverse(tour.cost(edge)), edge)).filter(|(cost, _)| cost.0 > 0).collect();
+        cycle(&order).map(|edge| (Reverse(tour.cost(edge)), edge)).filter(|(cost, _)| cost.0 >= 0).collect();
     let middle = edges.len() / 2;
     let median = if edges.is_empty() { 0 } else { edges.select_nth_unstable(middle).1.0.0 };
     edges.retain(|(cost, _)| cost.0 > LONG * median);
