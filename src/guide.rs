@@ -4,7 +4,7 @@ use crate::circuit::{Circuit, Edge, FORBIDDEN, cycle};
 use crate::neural::{Ends, HeatMap, beam_search, default_width};
 use crate::search::{Candidates, greedy};
 use crate::watch::Watch;
-use crate::{Options, Result, one_tree};
+use crate::{Options, Result};
 
 /// Candidates for each node, by alpha-nearness. More reach further, and make every step slower.
 const NEAR_CANDIDATES: usize = 6;
@@ -47,12 +47,10 @@ impl<'a> Guide<'a> {
     }
 
     pub fn candidates(self) -> Candidates {
-        let circuit = self.circuit;
-        if self.heat.is_some() {
-            return Candidates::best_ranked(circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..));
+        match self.heat {
+            Some(_) => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..)),
+            None => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
         }
-        let alpha = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &self.edges);
-        Candidates::best_ranked(circuit, NEAR_CANDIDATES, self.edges.into_iter().zip(alpha))
     }
 
     /// A closed tour of sites.

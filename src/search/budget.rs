@@ -18,13 +18,15 @@ pub(super) fn first_population(sites: usize) -> f64 {
     sites as f64 * (600.0 + 0.5 * sites as f64)
 }
 
-/// The work at effort 1: kicks and one population while that takes a few seconds, and kicks alone beyond.
+/// The work at effort 1: kicks and a population or two while that takes a few seconds, and kicks alone beyond.
 fn default_work(circuit: &Circuit) -> f64 {
     /// With fewer moves open to it, the search needs this much more, and twice the rest.
     const RESTRICTED: f64 = 1e5;
     const FEW_SECONDS: f64 = 4e7;
     let sites = circuit.site_count() as usize;
-    let both_stages = kicks_before_evolving(sites) + 1.5 * first_population(sites);
+    // At a few hundred sites users expect the optimum, and one population misses it in a tenth of clustered problems.
+    let second_population = 6.0 * sites.min(300).pow(2) as f64;
+    let both_stages = kicks_before_evolving(sites) + 1.5 * first_population(sites) + second_population;
     let both_stages = if circuit.is_restricted() { RESTRICTED + 2.0 * both_stages } else { both_stages };
     both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(sites))
 }

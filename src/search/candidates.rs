@@ -1,6 +1,7 @@
 //! The few edges that moves may add at each node.
 
 use crate::circuit::{Circuit, Cost, Edge};
+use crate::one_tree;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -46,6 +47,12 @@ impl Candidates {
         }
         lists.chunks_mut(width).for_each(|list| list.sort_by_key(|candidate| candidate.cost));
         Self { width, lists }
+    }
+
+    /// Ranks `edges`, which come cheapest first, by alpha-nearness. That keeps the bridges between clusters.
+    pub fn alpha_nearest(circuit: &Circuit, width: usize, edges: &[Edge]) -> Self {
+        let alpha = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), edges);
+        Self::best_ranked(circuit, width, edges.iter().copied().zip(alpha))
     }
 
     #[inline(always)]

@@ -69,8 +69,13 @@ pub(crate) fn improve(
 impl Search<'_> {
     /// Whether to hand back the best tour, which is `length` long.
     fn is_over(&self, length: Length) -> bool {
+        self.is_past(1.0, length)
+    }
+
+    /// The same, with the effort stretched by a factor.
+    fn is_past(&self, stretch: f64, length: Length) -> bool {
         let share = self.budget.share_spent();
-        self.watch.should_stop(self.circuit, length, share) || share >= 1.0
+        self.watch.should_stop(self.circuit, length, share) || share >= stretch
     }
 
     fn forked_rngs(&mut self, count: usize) -> Vec<Rng> {

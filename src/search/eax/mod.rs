@@ -26,6 +26,8 @@ const FEWEST_MEMBERS: usize = 8;
 const MOST_NODES_HELD: usize = 1 << 24;
 /// A new member sees each edge's cost multiplied by up to this. More gives poorer but more varied tours.
 const NOISE: f32 = 3.0;
+/// A population that is cut short has been wasted, so it may stretch the effort this far to converge.
+const OVERRUN: f64 = 2.0;
 /// A population has converged after this many generations in which no member gains.
 const IDLE_GENERATIONS: usize = 3;
 /// The nearest neighbours that new members may use beside Delaunay edges, which miss a few optimal ones.
@@ -38,7 +40,7 @@ impl Search<'_> {
     pub(super) fn evolve(&mut self, best: &Tour) -> Vec<u32> {
         let (circuit, count) = (self.circuit, self.circuit.node_count());
         let edges = circuit.near_edges(0..count as u32, NEAREST);
-        let neighbours = Candidates::best_ranked(circuit, NEIGHBOURS, edges.iter().map(|&edge| (edge, edge.cost)));
+        let neighbours = Candidates::alpha_nearest(circuit, NEIGHBOURS, &edges);
         let fixed = fixed_links(circuit);
         let mut crossovers: Vec<_> =
             (0..self.crew.size()).map(|_| Crossover::new(circuit, &neighbours, &fixed)).collect();
@@ -93,7 +95,7 @@ impl Search<'_> {
             ring.shuffle(&mut self.rng);
             let pairs: Vec<[usize; 2]> = (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]).collect();
             for batch in pairs.chunks(if crossovers.len() == 1 { 1 } else { 4 * crossovers.len() }) {
-                if self.is_over(shortest) {
+                if self.is_past(OVERRUN, shortest) {
                     return;
                 }
                 let (seed, share) = (self.rng.random::<u64>(), batch.len().div_ceil(crossovers.len()));
