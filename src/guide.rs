@@ -2,6 +2,7 @@
 
 use crate::circuit::{Circuit, Edge, FORBIDDEN, cycle};
 use crate::neural::{Ends, HeatMap, beam_search, default_width};
+use crate::problem::Costs;
 use crate::search::{Candidates, greedy};
 use crate::watch::Watch;
 use crate::{Options, Result};
@@ -14,20 +15,23 @@ const HOT_CANDIDATES: usize = 5;
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
     heat: Option<&'a HeatMap>,
-    /// The cheapest first, or with a heat map the most probable.
     edges: Vec<Edge>,
+    /// Whether the most probable edge comes first, or the cheapest.
+    by_heat: bool,
 }
 
 impl<'a> Guide<'a> {
     pub fn new(circuit: &'a Circuit<'a>, heat: Option<&'a HeatMap>) -> Self {
-        let edges = match heat {
+        // The network sees where stops are entered, which says little of the legs that leave a far exit.
+        let has_exits = matches!(&circuit.problem.costs, Costs::Located(located) if located.has_exits());
+        let edges = match heat.filter(|_| !has_exits) {
             None => circuit.near_edges(0..circuit.node_count() as u32, 0),
             Some(heat) => {
                 let edges = heat_edges(circuit, heat).into_iter().flat_map(|(sites, _)| circuit.edges_between(sites));
                 edges.filter(|edge| edge.cost < FORBIDDEN).collect()
             }
         };
-        Self { circuit, heat, edges }
+        Self { circuit, heat, edges, by_heat: heat.is_some() && !has_exits }
     }
 
     /// A tour of nodes: the beam's if a width is asked for or no search follows, and otherwise the greedy one.
@@ -47,9 +51,9 @@ impl<'a> Guide<'a> {
     }
 
     pub fn candidates(self) -> Candidates {
-        match self.heat {
-            Some(_) => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..)),
-            None => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
+        match self.by_heat {
+            true => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..)),
+            false => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
         }
     }
 

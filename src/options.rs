@@ -122,7 +122,7 @@ pub struct Options {
     pub stop_at: Option<f64>,
     /// The most threads to use. With 1, the default, none is spawned.
     pub threads: usize,
-    /// The same problem, seed and thread count give the same order, unless a time limit ends the solve.
+    /// The same problem, seed and thread count give the same order, unless a time limit ends or paces the solve.
     pub seed: u64,
     /// Hears of progress.
     pub progress: Option<ProgressCallback>,

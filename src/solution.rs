@@ -13,7 +13,7 @@ pub struct Solution {
     pub length: f64,
     /// No route is shorter than this, where that is known.
     pub lower_bound: Option<f64>,
-    /// Whether the route is proved shortest. For costs that are not whole numbers, that is to 1e-9 relative.
+    /// Whether the route is proved shortest, to 1e-9 relative. That is exact for whole numbers that sum to under 1e9.
     pub optimal: bool,
     /// The method that ran, never `Auto`.
     pub method: Method,

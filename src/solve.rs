@@ -69,7 +69,7 @@ impl Solver {
             return Err(no_route(exhausted));
         }
         watch.report(length, 1.0);
-        let optimal = exhausted && circuit.loses_nothing();
+        let optimal = exhausted && circuit.loses_nothing(length);
         Ok(Solution {
             order,
             length,

@@ -10,8 +10,8 @@ use crate::problem::{Costs, Located, difference, norm};
 const FEW_NODES: usize = 40;
 /// Up to this many, all pairs are compared when forbidden legs or exits make geometry mislead.
 const MOST_NODES_COMPARED: usize = 4000;
-/// How many nearest neighbours a node has without geometry to bridge the gaps between clusters.
-const NEAREST_WITHOUT_PLANE: usize = 10;
+/// How many nearest neighbours in space a node has, where the view from above misleads.
+const NEAREST_IN_SPACE: usize = 10;
 /// How many nearest entries and exits each one is paired with. Only about half are of the other kind.
 const NEAREST_WITH_EXITS: usize = 12;
 
@@ -22,9 +22,15 @@ pub(crate) struct Edge {
     pub nodes: [u32; 2],
 }
 
+impl Edge {
+    pub(super) fn new([a, b]: [u32; 2], cost: Cost) -> Self {
+        Self { cost, nodes: [a.min(b), a.max(b)] }
+    }
+}
+
 impl Circuit<'_> {
     pub fn edge(&self, [a, b]: [u32; 2]) -> Edge {
-        Edge { cost: self.cost(a, b), nodes: [a.min(b), a.max(b)] }
+        Edge::new([a, b], self.cost(a, b))
     }
 
     /// The one or two edges that join two sites.
@@ -32,7 +38,9 @@ impl Circuit<'_> {
         std::iter::once([a, b]).chain(self.is_one_way().then_some([b, a])).map(|leg| self.edge(self.nodes_of(leg)))
     }
 
-    /// Allowed edges between near ones of `nodes`, cheapest first. The depot has none, nor has a node with two fixed edges.
+    /// Allowed edges between near ones of `nodes`, which come in order. The cheapest edge is first.
+    ///
+    /// The depot has none, nor has a node with two fixed edges.
     pub fn near_edges(&self, nodes: impl Iterator<Item = u32>, nearest: usize) -> Vec<Edge> {
         let mut fixed_at = vec![0u8; if self.required.is_empty() { 0 } else { self.node_count() }];
         self.fixed_edges().flatten().for_each(|node| _ = fixed_at.get_mut(node as usize).map(|fixed| *fixed += 1));
@@ -48,10 +56,10 @@ impl Circuit<'_> {
                     let edges = self.edges_by_comparing(&nodes, self.chords(located));
                     edges.iter().map(|edge| self.edge(edge.nodes)).collect()
                 } else {
-                    self.edges_by_comparing(&nodes, |pair| self.edge(pair))
+                    self.edges_by_comparing(&nodes, |[a, b]| self.cost(a, b))
                 }
             }
-            Costs::Matrix(_) => self.edges_by_comparing(&nodes, |pair| self.edge(pair)),
+            Costs::Matrix(_) => self.edges_by_comparing(&nodes, |[a, b]| self.cost(a, b)),
         };
         edges.retain(|edge| edge.cost < FORBIDDEN);
         edges.sort_unstable();
@@ -71,7 +79,7 @@ impl Circuit<'_> {
         if located.has_depth() {
             let space: Vec<[f64; 3]> =
                 sites.iter().map(|&site| located.in_space(located.entries[self.sites.stop(site)])).collect();
-            pairs.extend(near_pairs_in_space(&space, NEAREST_WITHOUT_PLANE));
+            pairs.extend(near_pairs_in_space(&space, NEAREST_IN_SPACE));
         }
         pairs.iter().flat_map(|pair| self.edges_between(pair.map(|index| sites[index as usize]))).collect()
     }
@@ -92,7 +100,7 @@ impl Circuit<'_> {
     }
 
     /// Gives edges a cost that only ranks them, by the straight line through the Earth. A long geodesic is far slower.
-    fn chords(&self, located: &Located) -> impl Fn([u32; 2]) -> Edge {
+    fn chords(&self, located: &Located) -> impl Fn([u32; 2]) -> Cost {
         let ends = |stop| (stop, located.in_space(located.exit(stop)), located.in_space(located.entries[stop]));
         let ends: Vec<_> = self.sites.first_stops().map(ends).collect();
         let chord = move |from: u32, to: u32| {
@@ -110,35 +118,7 @@ impl Circuit<'_> {
                 None => f64::INFINITY,
             };
             // The bits of positive floats sort as the floats do.
-            Edge { cost: length.to_bits() as Cost, nodes: [a.min(b), a.max(b)] }
+            length.to_bits() as Cost
         }
-    }
-
-    /// Each node's cheapest edges, and a minimum spanning tree (Prim 1957) to bridge clusters.
-    fn edges_by_comparing(&self, nodes: &[u32], edge_of: impl Fn([u32; 2]) -> Edge) -> Vec<Edge> {
-        let mut edges = Vec::with_capacity(nodes.len() * (NEAREST_WITHOUT_PLANE + 1));
-        // For each node outside the tree, its cheapest edge into the tree.
-        let mut bridges = vec![Some(Edge { cost: Cost::MAX, nodes: [0; 2] }); nodes.len()];
-        let mut row = Vec::with_capacity(nodes.len());
-        let mut joining = (!nodes.is_empty()).then_some(0);
-        while let Some(at) = joining {
-            edges.extend(bridges[at].take());
-            row.clear();
-            // Ties go to the nodes that follow this one, so that equal costs don't all point at the first few.
-            for other in (at + 1..nodes.len()).chain(0..at) {
-                let edge = edge_of([nodes[at], nodes[other]]);
-                if self.site_of(nodes[at]) != self.site_of(nodes[other]) {
-                    row.push((edge.cost, row.len(), edge.nodes));
-                }
-                bridges[other] = bridges[other].map(|bridge| bridge.min(edge));
-            }
-            if row.len() > NEAREST_WITHOUT_PLANE {
-                row.select_nth_unstable(NEAREST_WITHOUT_PLANE);
-            }
-            edges.extend(row.iter().take(NEAREST_WITHOUT_PLANE).map(|&(cost, _, nodes)| Edge { cost, nodes }));
-            joining = (0..nodes.len()).filter(|&other| bridges[other].is_some()).min_by_key(|&other| bridges[other]);
-        }
-        edges.retain(|edge| self.site_of(edge.nodes[0]) != self.site_of(edge.nodes[1]));
-        edges
     }
 }

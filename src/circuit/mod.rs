@@ -6,6 +6,7 @@
 //!   edge joins (Jonker and Volgenant 1983).
 //! - Required legs, and those between the depot and a fixed start or end, are fixed edges.
 
+mod all_pairs;
 mod assignment;
 mod cache;
 mod edges;
@@ -218,10 +219,14 @@ impl<'a> Circuit<'a> {
         cycle(tour).map(|[a, b]| Length::from(self.cost(a, b))).sum()
     }
 
-    /// Whether the shortest tour of sites is the shortest route. Under rounded costs, a second visit to a point can pay.
-    pub fn loses_nothing(&self) -> bool {
+    /// Whether the shortest tour of sites, which is `length` long to the user, is the shortest route.
+    ///
+    /// Under rounded costs a second visit to a point can pay, and a huge negative cost can leave the rest too few digits.
+    pub fn loses_nothing(&self, length: f64) -> bool {
         let rounded = matches!(self.problem.costs, Costs::Located(Located { rule: Rule::Tsplib(_), .. }));
-        !rounded || self.sites.count() as usize == self.problem.len()
+        let precise =
+            self.scale.floor >= 0.0 || f64::from(self.site_count()) / self.scale.factor <= 1e-9 * length.abs();
+        precise && (!rounded || self.sites.count() as usize == self.problem.len())
     }
 
     /// A tour's length in the user's units, infinite if it may use a forbidden leg.

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use tourloom::{Cancel, Ending, Method, Options, Problem, Progress, Rng, formats, solve};
 
 use crate::cases::{Kind, costs, is_close};
@@ -40,6 +40,24 @@ fn degenerate_layouts_reach_their_known_optimum() {
         points.shuffle(&mut Rng::seed_from_u64(1));
         let length = solve(&Problem::from_points(&points).unwrap(), &Options::default()).unwrap().length;
         assert!(is_close(length, optimum), "{length} against {optimum}");
+    }
+}
+
+#[test]
+fn clusters_are_solved_as_well_from_a_matrix_or_repeated() {
+    let mut rng = Rng::seed_from_u64(2);
+    let towns: Vec<[f64; 2]> = (0..40).map(|_| rng.random()).collect();
+    let length = |problem: &Problem| solve(problem, &Options::default()).unwrap().length;
+    let between_towns = length(&Problem::from_points(&towns).unwrap());
+    for spread in [0.0, 1e-7] {
+        let points: Vec<_> =
+            (0..600).map(|at| towns[at % 40].map(|value| value + spread * rng.random::<f64>())).collect();
+        let located = Problem::from_points(&points).unwrap();
+        let matrix =
+            Problem::from_matrix(600, (0..600 * 600).map(|at| located.leg(at / 600, at % 600).unwrap()).collect());
+        for problem in [located, matrix.unwrap()] {
+            assert!(length(&problem) < between_towns * 1.001, "spread {spread}");
+        }
     }
 }
 
