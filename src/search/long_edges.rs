@@ -8,25 +8,26 @@ use super::candidates::Candidates;
 use super::lin_kernighan::{LinKernighan, Reach};
 use super::tour::{Tour, UNCUTTABLE};
 use crate::Rng;
-use crate::circuit::{Circuit, Cost, Length, cycle};
+use crate::circuit::{Circuit, Cost, Length};
 
 /// An edge is long if it costs this many times the median. Lower takes in edges that ordinary moves deal with.
-const LONG: Cost = 20;
+const LONG: Cost = 8;
 /// More order clusters better, and delay the main search.
-const KICKS_PER_EDGE: usize = 8;
-/// Each pass keeps this share of the long edges before it, so that clusters of clusters are seen too.
-const NARROWING: usize = 16;
+const KICKS_PER_EDGE: usize = 6;
+/// Each pass takes edges this many times as long as the pass before, so that clusters of clusters are seen too.
+const STEEPENING: Cost = 4;
 const CANDIDATES: usize = 6;
 
 /// Reorders the paths between long edges: first between all of them, then between ever fewer and longer ones.
 pub(super) fn untangle(circuit: &Circuit, mut tour: Tour, rng: &mut Rng, stop: impl Fn(Length) -> bool) -> Tour {
+    let mut threshold = median_cost(&tour) * LONG;
     let mut most = tour.len() / 4;
-    while most >= 2 && !stop(tour.length()) {
-        let long = longest_edges(&tour, most);
+    while !stop(tour.length()) {
+        let long = longest_edges(&tour, threshold, most);
         if long.len() < 2 {
             break;
         }
-        most = long.len() / NARROWING;
+        (threshold, most) = (tour.cost(long[long.len() - 1]) * STEEPENING, long.len() / 2);
         let mut ends = long.as_flattened().to_vec();
         ends.sort_unstable();
         ends.dedup();
@@ -54,15 +55,16 @@ pub(super) fn untangle(circuit: &Circuit, mut tour: Tour, rng: &mut Rng, stop: i
     tour
 }
 
-/// Up to `most` long edges, the longest first.
-fn longest_edges(tour: &Tour, most: usize) -> Vec<[u32; 2]> {
-    let order = tour.order();
-    let mut edges: Vec<_> =
-        cycle(&order).map(|edge| (Reverse(tour.cost(edge)), edge)).filter(|(cost, _)| cost.0 >= 0).collect();
-    let middle = edges.len() / 2;
-    let median = if edges.is_empty() { 0 } else { edges.select_nth_unstable(middle).1.0.0 };
-    edges.retain(|(cost, _)| cost.0 > LONG * median);
-    edges.sort_unstable();
+fn median_cost(tour: &Tour) -> Cost {
+    let mut costs: Vec<Cost> = tour.edges().map(|edge| tour.cost(edge)).filter(|&cost| cost >= 0).collect();
+    let middle = costs.len() / 2;
+    if costs.is_empty() { 0 } else { *costs.select_nth_unstable(middle).1 }
+}
+
+/// Up to `most` edges that cost more than `threshold`, the longest first.
+fn longest_edges(tour: &Tour, threshold: Cost, most: usize) -> Vec<[u32; 2]> {
+    let mut edges: Vec<[u32; 2]> = tour.edges().filter(|&edge| tour.cost(edge) > threshold).collect();
+    edges.sort_by_key(|&edge| Reverse(tour.cost(edge)));
     edges.truncate(most);
-    edges.iter().map(|&(_, edge)| edge).collect()
+    edges
 }

@@ -94,6 +94,11 @@ impl Tour {
         self.node(node).links[self.place(node).1]
     }
 
+    /// Each edge once, in no set order.
+    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        (0..self.len() as u32).map(|node| [node, self.next(node)])
+    }
+
     /// The cost that moves see on a tour edge.
     pub fn cost(&self, [a, b]: [u32; 2]) -> Cost {
         self.node(a).costs[self.node(a).side_of(b)]
