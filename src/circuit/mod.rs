@@ -131,6 +131,13 @@ impl<'a> Circuit<'a> {
         self.plane.cost(a, b).unwrap_or_else(|| self.cost_off_plane(a, b))
     }
 
+    /// Whether an edge costs less than a positive `limit`. On a plane, most answers need no square root.
+    #[inline(always)]
+    pub fn costs_less(&self, a: u32, b: u32, limit: Cost) -> bool {
+        let squared_limit = limit as f64 * limit as f64;
+        self.plane.squared_length(a, b).is_none_or(|squared| squared < squared_limit) && self.cost(a, b) < limit
+    }
+
     #[inline(never)]
     fn cost_off_plane(&self, a: u32, b: u32) -> Cost {
         self.leg_of([a, b]).map_or(FORBIDDEN, |[from, to]| self.leg(from, to))

@@ -13,10 +13,15 @@ pub(super) struct Plane {
 impl Plane {
     /// `None` unless both `a` and `b` are on the plane.
     #[inline(always)]
-    pub fn cost(&self, a: u32, b: u32) -> Option<Cost> {
+    pub fn squared_length(&self, a: u32, b: u32) -> Option<f64> {
         let (a, b) = (self.points.get(a as usize)?, self.points.get(b as usize)?);
         let (dx, dy) = (a[0] - b[0], a[1] - b[1]);
-        let length = (dx * dx + dy * dy).sqrt();
+        Some(dx * dx + dy * dy)
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, a: u32, b: u32) -> Option<Cost> {
+        let length = self.squared_length(a, b)?.sqrt();
         Some(if self.rounds_up {
             let whole = length as Cost;
             whole + Cost::from((whole as f64) < length)

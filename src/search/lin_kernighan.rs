@@ -193,12 +193,9 @@ impl<'a> LinKernighan<'a> {
                 if step.gain <= 0 {
                     continue;
                 }
-                if closable {
-                    let closed_gain = step.gain - self.circuit.cost(freed, self.anchor);
-                    if closed_gain > 0 {
-                        self.take(path, step);
-                        return Some(closed_gain);
-                    }
+                if closable && self.circuit.costs_less(freed, self.anchor, step.gain) {
+                    self.take(path, step);
+                    return Some(step.gain - self.circuit.cost(freed, self.anchor));
                 }
                 let spare = step.gain - self.candidates.of(freed)[0].cost;
                 if steps_left == 1 {

@@ -185,8 +185,15 @@ impl Tour {
         }
         self.cut(a, b);
         self.cut(c, d);
-        let (first, last) = if self.next(a) == b { (b, c) } else { (c, b) };
-        self.mirror(self.place(first).0, self.place(last).0);
+        let sides = if self.next(a) == b { [[b, c], [d, a]] } else { [[c, b], [a, d]] };
+        let [one, other] = sides.map(|ends| (ends[0], ends.map(|end| self.place(end).0)));
+        let (first, [low, high]) = std::cmp::min_by_key(one, other, |(_, [low, high])| high.wrapping_sub(*low));
+        // Following a few segments beats a pass over all of them, up to a stretch of about this many nodes.
+        if (high.wrapping_sub(low) as usize) < self.most_segments {
+            self.mirror_few(first, low, high)
+        } else {
+            self.mirror(low, high)
+        }
         let removed = [self.cost([a, b]), self.cost([d, c])];
         debug_assert!(!removed.contains(&UNCUTTABLE));
         for (node, old, new, cost) in
@@ -236,6 +243,19 @@ impl Tour {
             let mask = u32::from(inside).wrapping_neg();
             *base = (axis.wrapping_sub(*base) & mask) | (*base & !mask);
             *mirror ^= mask;
+        }
+    }
+
+    /// The same, by following the tour from `first`, whose key is `low`.
+    fn mirror_few(&mut self, mut first: u32, low: u32, high: u32) {
+        let (mut left, axis) = (high.wrapping_sub(low) + 1, low.wrapping_add(high).wrapping_add(1));
+        while left > 0 {
+            let segment = self.node(first).segment as usize;
+            let (start, end) = (self.first_slots[segment], self.end_slots[segment]);
+            first = self.next(self.node_in_slot[if self.mirrors[segment] == 0 { end - 1 } else { start } as usize]);
+            self.bases[segment] = axis.wrapping_sub(self.bases[segment]);
+            self.mirrors[segment] = !self.mirrors[segment];
+            left -= end - start;
         }
     }
 
