@@ -20,6 +20,7 @@ mod ffi;
 pub mod formats;
 mod geometry;
 mod guide;
+mod model_use;
 mod neural;
 mod one_tree;
 mod options;

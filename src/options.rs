@@ -16,7 +16,7 @@ pub const MAX_WIDTH: usize = 1 << 20;
 /// How a route is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// Whichever measures best for the problem. It is `Gcn` when a model, a width or CUDA is asked for.
+    /// Whichever measures best: `Gcn` for long runs on large problems, or if a model, a width or CUDA is asked for.
     #[default]
     Auto,
     /// Local search on geometric candidates, with no model.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::circuit::Circuit;
 use crate::guide::heat_edges;
+use crate::model_use::ModelUse;
 use crate::neural::{HeatMap, Models};
 use crate::problem::Costs;
 use crate::proof::{self, MOST_SITES_EXHAUSTED};
@@ -44,10 +45,13 @@ impl Solver {
     pub fn solve(&self, problem: &Problem, options: &Options) -> Result<Solution> {
         options.validate()?;
         let watch = Watch::start(options);
-        let method = choose_method(problem, options)?;
         let mut circuit = Circuit::new(problem, problem.len() > MOST_SITES_EXHAUSTED as usize)?;
         proof::check_for_obstacles(&circuit)?;
-        let heat = (method == Method::Gcn).then(|| self.run_gcn(&circuit, options, &watch)).transpose()?;
+        let heat = match ModelUse::choose(&circuit, options)? {
+            ModelUse::Never => None,
+            ModelUse::IfItRuns => self.run_gcn(&circuit, options, &watch).ok(),
+            ModelUse::Always => Some(self.run_gcn(&circuit, options, &watch)?),
+        };
         let exhausted = options.improve && proof::is_small(&circuit);
 
         let mut given = problem.initial_order.as_ref().map(|order| circuit.sites_of_route(order));
@@ -75,7 +79,7 @@ impl Solver {
             length,
             lower_bound: optimal.then_some(length),
             optimal,
-            method,
+            method: if heat.is_some() { Method::Gcn } else { Method::Classic },
             device: if options.device == Device::Cuda { Device::Cuda } else { Device::Cpu },
             ending: if optimal { Ending::Proved } else { watch.ending().unwrap_or(Ending::Finished) },
             elapsed: watch.elapsed(),
@@ -100,20 +104,6 @@ impl Solver {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         self.models.heat_map(&circuit.sites.plane, options, &|| watch.interrupted())
-    }
-}
-
-/// The search alone is ahead of the GCN at every size once inference is counted, so `auto` runs a model only on request.
-fn choose_method(problem: &Problem, options: &Options) -> Result<Method> {
-    let needs_model = options.model.is_some() || options.device == Device::Cuda;
-    let wants_beam = options.width.is_some() && matches!(problem.costs, Costs::Located(_));
-    match options.method {
-        Method::Classic if needs_model => {
-            Err(Error::new(ErrorKind::Unsupported, "the classic method runs no model, and nothing on CUDA; use gcn"))
-        }
-        Method::Auto if needs_model || wants_beam => Ok(Method::Gcn),
-        Method::Auto => Ok(Method::Classic),
-        method => Ok(method),
     }
 }
 

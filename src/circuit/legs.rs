@@ -5,7 +5,7 @@ use super::globe::GlobePoint;
 use super::plane::Plane;
 use super::scale::Scale;
 use super::sites::Sites;
-use crate::problem::{Costs, Located, Rule};
+use crate::problem::{Costs, Located, Rule, difference};
 use crate::{Problem, TsplibRule};
 
 /// Up to this many sites, exact geodesics cost too little to be worth approximating.
@@ -60,14 +60,18 @@ pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
     // A tour is at least as long as the box is wide. Only beside forbidden legs must all of it stay below one of those.
     let legs = if problem.has_forbidden_legs() { count } else { count.min(16.0) };
     let scale = Scale::new(0.0, legs * longest_leg(located, sites));
+    if located.wind.is_some() || !problem.is_symmetric() {
+        return (scale, Plane::default());
+    }
+    let is_flat = !problem.has_forbidden_legs() && !located.has_depth();
     let (scale, rounds_up) = match located.rule {
-        _ if located.wind.is_some()
-            || problem.has_forbidden_legs()
-            || located.has_depth()
-            || !problem.is_symmetric() =>
-        {
-            return (scale, Plane::default());
+        Rule::Geodesic => {
+            let surface = |stop: usize| located.in_space([located.entries[stop][0], located.entries[stop][1], 0.0]);
+            let origin = surface(0);
+            let point = |stop| difference(origin, surface(stop)).map(|value| value * scale.factor);
+            return (scale, Plane { underneath: sites.first_stops().map(point).collect(), ..Plane::default() });
         }
+        _ if !is_flat => return (scale, Plane::default()),
         Rule::Straight => (scale, false),
         Rule::Tsplib(TsplibRule::Euc2d) if scale.factor >= 1.0 => (Scale::WHOLE, false),
         Rule::Tsplib(TsplibRule::Ceil2d) if scale.factor >= 1.0 => (Scale::WHOLE, true),
@@ -77,7 +81,7 @@ pub(super) fn scale(problem: &Problem, sites: &Sites) -> (Scale, Plane) {
     let origin = if located.rule == Rule::Straight { sites.plane[0] } else { [0.0; 2] };
     let points =
         sites.plane.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) * scale.factor)).collect();
-    (scale, Plane { points, rounds_up })
+    (scale, Plane { points, rounds_up, ..Plane::default() })
 }
 
 /// No leg costs more than this.

@@ -1,11 +1,14 @@
 //! Straight-line costs on a plane: the common case, which the search inlines.
 
 use super::Cost;
+use crate::problem::{difference, dot};
 
 #[derive(Default)]
 pub(super) struct Plane {
     /// In the units of the search.
     pub points: Vec<[f64; 2]>,
+    /// For costs that are not on a plane: points whose straight lines are no longer than the costs.
+    pub underneath: Vec<[f64; 3]>,
     /// Whether to round up, as `CEIL_2D` does, or to the nearest.
     pub rounds_up: bool,
 }
@@ -13,10 +16,19 @@ pub(super) struct Plane {
 impl Plane {
     /// `None` unless both `a` and `b` are on the plane.
     #[inline(always)]
-    pub fn squared_length(&self, a: u32, b: u32) -> Option<f64> {
+    fn squared_length(&self, a: u32, b: u32) -> Option<f64> {
         let (a, b) = (self.points.get(a as usize)?, self.points.get(b as usize)?);
         let (dx, dy) = (a[0] - b[0], a[1] - b[1]);
         Some(dx * dx + dy * dy)
+    }
+
+    /// The square of a length that the edge costs at least, but for rounding.
+    #[inline(always)]
+    pub fn squared_floor(&self, a: u32, b: u32) -> Option<f64> {
+        self.squared_length(a, b).or_else(|| {
+            let chord = difference(*self.underneath.get(a as usize)?, *self.underneath.get(b as usize)?);
+            Some(dot(chord, chord))
+        })
     }
 
     #[inline(always)]

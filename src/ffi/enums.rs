@@ -1,6 +1,6 @@
 //! The header's enumerations. Those that come from C arrive as integers, and are looked up.
 
-use std::ffi::c_int;
+use libc::c_int;
 
 use crate::{BeamPick, Device, Ending, Error, ErrorKind, Method, Result, TsplibRule};
 
@@ -52,7 +52,7 @@ impl From<ErrorKind> for tsp_status {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum tsp_method {
-    /// Whichever measures best for the problem. It is the GCN when a model, a width or CUDA is asked for.
+    /// Whichever measures best: the GCN for long runs on large problems, or if a model, a width or CUDA is asked for.
     TSP_METHOD_AUTO = 0,
     /// Local search on geometric candidates. It needs no ONNX Runtime.
     TSP_METHOD_CLASSIC = 1,

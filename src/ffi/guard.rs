@@ -1,12 +1,14 @@
 //! The one place for null checks, panic containment and the last error.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, CString, OsStr, c_char};
+use std::ffi::{CStr, CString, OsStr};
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::ptr;
+
+use libc::c_char;
 
 use super::enums::tsp_status;
 use crate::problem::check_count;

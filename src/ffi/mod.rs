@@ -14,7 +14,7 @@ mod route;
 mod solution;
 mod solver;
 
-use std::ffi::c_char;
+use libc::c_char;
 
 /// The most stops that a problem with coordinates may have.
 pub const TSP_MAX_STOPS: usize = 20_000_000;

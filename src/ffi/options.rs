@@ -1,9 +1,10 @@
 //! Options, progress and cancelling.
 
-use std::ffi::{c_char, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::time::Duration;
+
+use libc::{c_char, c_int, c_void};
 
 use super::enums::{self, tsp_status};
 use super::guard::{as_path, create, free, guard, read, required, string};

@@ -1,7 +1,8 @@
 //! Making problems, and asking what things cost.
 
-use std::ffi::{c_char, c_int};
 use std::mem::MaybeUninit;
+
+use libc::{c_char, c_int};
 
 use super::enums::{self, tsp_status};
 use super::guard::{as_path, create, free, guard, output, per_stop, read, required, slice, string};

@@ -1,8 +1,9 @@
 //! Solving.
 
-use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::LazyLock;
+
+use libc::c_char;
 
 use super::enums::tsp_status;
 use super::guard::{as_path, create, free, required, string};

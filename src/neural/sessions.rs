@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
+use ndarray::ArrayView;
 use ort::ep::CUDA;
 use ort::session::Session;
 use ort::value::{Outlet, TensorElementType, TensorRef};
 
-use super::model::{INPUTS, Inputs, LOGITS, METADATA, Port};
+use super::model::{EDGE_FEATURES, INPUTS, Inputs, LOGITS, METADATA, NEIGHBOURS, Port};
 use super::runtime;
 use crate::{Device, Error, ErrorKind, Result};
 
@@ -159,11 +160,12 @@ fn check_ports(side: &str, outlets: &[Outlet], ports: &[Port]) -> std::result::R
 
 fn run(session: &mut Session, inputs: &Inputs) -> ort::Result<Vec<f32>> {
     let [features, neighbours, reverse] = INPUTS;
-    let shape = |port: Port| [&[inputs.stop_count() as i64], &port.shape[1..]].concat();
+    let edges = (inputs.stop_count(), NEIGHBOURS);
+    let whole = "inputs have a value for each edge";
     let outputs = session.run(ort::inputs![
-        features.name => TensorRef::from_array_view((shape(features), &inputs.features[..]))?,
-        neighbours.name => TensorRef::from_array_view((shape(neighbours), &inputs.neighbours[..]))?,
-        reverse.name => TensorRef::from_array_view((shape(reverse), &inputs.reverse[..]))?,
+        features.name => TensorRef::from_array_view(ArrayView::from_shape((edges.0, edges.1, EDGE_FEATURES), &inputs.features).expect(whole))?,
+        neighbours.name => TensorRef::from_array_view(ArrayView::from_shape(edges, &inputs.neighbours).expect(whole))?,
+        reverse.name => TensorRef::from_array_view(ArrayView::from_shape(edges, &inputs.reverse).expect(whole))?,
     ])?;
     Ok(outputs[0].try_extract_tensor::<f32>()?.1.to_vec())
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use tourloom::{Cancel, Ending, Method, Options, Problem, Progress, Rng, formats, solve};
+use tourloom::{Cancel, Ending, Method, Options, Problem, Progress, Rng, Solver, formats, solve};
 
 use crate::cases::{Kind, costs, is_close};
 use crate::data;
@@ -59,6 +59,18 @@ fn clusters_are_solved_as_well_from_a_matrix_or_repeated() {
             assert!(length(&problem) < between_towns * 1.001, "spread {spread}");
         }
     }
+}
+
+#[test]
+fn auto_takes_the_model_for_a_long_run_if_it_can() {
+    let cancel = Cancel::default();
+    cancel.cancel();
+    let short = Options { cancel: Some(cancel), ..Options::default() };
+    let long = Options { time_limit: Some(Duration::from_secs(100)), ..short.clone() };
+    let method = |solver: Solver, options| solver.solve(&uniform(5000), options).unwrap().method;
+    assert_eq!(method(Solver::new(), &short), Method::Classic);
+    assert_eq!(method(Solver::new(), &long), Method::Gcn);
+    assert_eq!(method(Solver::with_runtime("/nowhere/libonnxruntime.so"), &long), Method::Classic);
 }
 
 #[test]
