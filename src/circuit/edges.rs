@@ -44,7 +44,7 @@ impl Circuit<'_> {
     pub fn near_edges(&self, nodes: impl Iterator<Item = u32>, nearest: usize) -> Vec<Edge> {
         let mut fixed_at = vec![0u8; if self.required.is_empty() { 0 } else { self.node_count() }];
         self.fixed_edges().flatten().for_each(|node| _ = fixed_at.get_mut(node as usize).map(|fixed| *fixed += 1));
-        let has_room = |&node: &u32| Some(self.site_of(node)) != self.depot && fixed_at.get(node as usize) != Some(&2);
+        let has_room = |&node: &u32| !self.is_depot(node) && fixed_at.get(node as usize) != Some(&2);
         let nodes: Vec<u32> = nodes.filter(has_room).collect();
         let mut edges = match &self.problem.costs {
             Costs::Located(located) => {

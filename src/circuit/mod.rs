@@ -114,6 +114,10 @@ impl<'a> Circuit<'a> {
         if node >= self.exit_offset { node - self.exit_offset } else { node }
     }
 
+    pub fn is_depot(&self, node: u32) -> bool {
+        Some(self.site_of(node)) == self.depot
+    }
+
     /// The edge between nodes that stands for a leg between sites.
     pub fn nodes_of(&self, [from, to]: [u32; 2]) -> [u32; 2] {
         [from + self.exit_offset, to]

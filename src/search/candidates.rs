@@ -9,28 +9,37 @@ pub(super) struct Candidate {
     pub node: u32,
 }
 
-/// Each node's candidates, cheapest first, so that a move can stop at the first that it can't afford.
+/// Each node's candidates.
 pub(crate) struct Candidates {
     width: usize,
     /// `width` for each node. Spare ones cost `Cost::MAX / 2` and lead back to the node.
     lists: Vec<Candidate>,
+    /// How many at the head of each list are the depot: one or none.
+    depots: usize,
 }
 
 impl Candidates {
     /// Gives each node the `width` of its edges with the lowest rank. Of equal ranks the first wins.
     pub fn best_ranked(circuit: &Circuit, width: usize, ranked: impl Iterator<Item = (Edge, Cost)>) -> Self {
         // An open path may end anywhere that is not fixed, so the depot is a candidate of every node.
-        let depot = circuit.depot.filter(|_| circuit.problem.start().is_none() || circuit.problem.end().is_none());
-        let width = width + usize::from(depot.is_some());
+        let has_free_end = circuit.problem.start().is_none() || circuit.problem.end().is_none();
+        let depots = usize::from(circuit.depot.is_some() && has_free_end);
+        let width = width + depots;
         let count = circuit.node_count();
         let spares =
             (0..count as u32).flat_map(|node| std::iter::repeat_n(Candidate { cost: Cost::MAX / 2, node }, width));
         let mut lists: Vec<Candidate> = spares.collect();
         let mut ranks = vec![Cost::MAX; lists.len()];
+        for site in (0..circuit.sites.count()).filter(|_| depots > 0) {
+            for Edge { cost, nodes: [a, b] } in circuit.edges_between([site, circuit.sites.count()]) {
+                let (node, depot) = if circuit.site_of(a) == site { (a, b) } else { (b, a) };
+                lists[node as usize * width] = Candidate { cost, node: depot };
+            }
+        }
         let mut offer = |node: u32, candidate: Candidate, rank: Cost| {
-            let first = node as usize * width;
-            let (ranks, list) = (&mut ranks[first..first + width], &mut lists[first..first + width]);
-            let mut at = width - 1;
+            let own = node as usize * width + depots..(node as usize + 1) * width;
+            let (ranks, list) = (&mut ranks[own.clone()], &mut lists[own]);
+            let mut at = list.len() - 1;
             if rank < ranks[at] {
                 while at > 0 && rank < ranks[at - 1] {
                     (ranks[at], list[at]) = (ranks[at - 1], list[at - 1]);
@@ -39,14 +48,12 @@ impl Candidates {
                 (ranks[at], list[at]) = (rank, candidate);
             }
         };
-        let to_depot =
-            depot.into_iter().flat_map(|depot| (0..depot).flat_map(move |site| circuit.edges_between([site, depot])));
-        for (Edge { cost, nodes: [a, b] }, rank) in to_depot.map(|edge| (edge, Cost::MIN)).chain(ranked) {
+        for (Edge { cost, nodes: [a, b] }, rank) in ranked {
             offer(a, Candidate { cost, node: b }, rank);
             offer(b, Candidate { cost, node: a }, rank);
         }
-        lists.chunks_mut(width).for_each(|list| list.sort_by_key(|candidate| candidate.cost));
-        Self { width, lists }
+        lists.chunks_mut(width).for_each(|list| list[depots..].sort_by_key(|candidate| candidate.cost));
+        Self { width, lists, depots }
     }
 
     /// Ranks `edges`, which come cheapest first, by alpha-nearness. That keeps the bridges between clusters.
@@ -55,8 +62,15 @@ impl Candidates {
         Self::best_ranked(circuit, width, edges.iter().copied().zip(alpha))
     }
 
+    /// The depot, if the route may end at `node`, and then the candidates [`nearby`](Self::nearby).
     #[inline(always)]
-    pub(super) fn of(&self, node: u32) -> &[Candidate] {
+    pub(super) fn all(&self, node: u32) -> &[Candidate] {
         &self.lists[node as usize * self.width..][..self.width]
+    }
+
+    /// The candidates but for the depot, cheapest first, so that a move can stop at the first that it can't afford.
+    #[inline(always)]
+    pub(super) fn nearby(&self, node: u32) -> &[Candidate] {
+        &self.all(node)[self.depots..]
     }
 }

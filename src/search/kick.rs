@@ -34,7 +34,7 @@ impl DoubleBridge {
                 return Some(Self(edges));
             }
             for _ in 0..WALK {
-                let (near, at) = (candidates.of(node), tour.node(node));
+                let (near, at) = (candidates.nearby(node), tour.node(node));
                 let pick = ((u64::from(rng.random::<u32>()) * (near.len() as u64 + 2)) >> 32) as usize;
                 let linked = if at.costs[pick & 1] == UNCUTTABLE { node } else { at.links[pick & 1] };
                 node = near.get(pick).map_or(linked, |candidate| candidate.node);

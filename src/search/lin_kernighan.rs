@@ -117,7 +117,7 @@ impl<'a> LinKernighan<'a> {
 
     fn improve_edge(&mut self, anchor: u32, side: usize) -> bool {
         let (free, cost) = (self.tour.node(anchor).links[side], self.tour.node(anchor).costs[side]);
-        if cost <= self.candidates.of(free)[0].cost {
+        if cost <= self.candidates.nearby(free)[0].cost {
             return false;
         }
         self.anchor = anchor;
@@ -161,9 +161,15 @@ impl<'a> LinKernighan<'a> {
     /// Tries every sequence of up to `steps_left` steps that keeps a gain. One that closes with a gain stays taken.
     fn explore(&mut self, path: &Path, steps_left: usize) -> Option<Cost> {
         let neighbours = self.tour.node(path.free).links;
-        for candidate in self.candidates.of(path.free) {
+        // A link to the depot looks like pure gain, and would draw every later round away to the route's ends.
+        let candidates =
+            if self.round_start == 1 { self.candidates.all(path.free) } else { self.candidates.nearby(path.free) };
+        for candidate in candidates {
             let gain = path.gain - candidate.cost;
             if gain <= 0 {
+                if self.circuit.is_depot(candidate.node) {
+                    continue;
+                }
                 break;
             }
             let linked = candidate.node;
@@ -197,7 +203,7 @@ impl<'a> LinKernighan<'a> {
                     self.take(path, step);
                     return Some(step.gain - self.circuit.cost(freed, self.anchor));
                 }
-                let spare = step.gain - self.candidates.of(freed)[0].cost;
+                let spare = step.gain - self.candidates.nearby(freed)[0].cost;
                 if steps_left == 1 {
                     if spare > self.best_gain {
                         self.best_gain = spare;

@@ -74,6 +74,14 @@ fn auto_takes_the_model_for_a_long_run_if_it_can() {
 }
 
 #[test]
+fn a_large_open_path_is_searched_as_well_as_a_tour() {
+    let (mut problem, options) = (uniform(10_000), Options { effort: Some(0.15), ..Options::default() });
+    let tour = solve(&problem, &options).unwrap().length;
+    problem.set_open(true);
+    assert!(solve(&problem, &options).unwrap().length < tour * 1.003);
+}
+
+#[test]
 fn the_same_seed_and_threads_give_the_same_tour() {
     for (count, effort, threads) in [(400, 1.0, 1), (400, 1.0, 3), (3000, 0.05, 2)] {
         let order = |seed| {

@@ -180,7 +180,7 @@ impl<'a> Crossover<'a> {
         for [own, own_next] in cycle(&self.joining).filter(|&edge| !self.is_fixed(edge)) {
             let mut own_cost = None;
             for (own, own_next) in [(own, own_next), (own_next, own)] {
-                for near in self.neighbours.of(own).iter().filter(|near| !self.is_joining[near.node as usize]) {
+                for near in self.neighbours.nearby(own).iter().filter(|near| !self.is_joining[near.node as usize]) {
                     let opened = *own_cost.get_or_insert_with(|| self.circuit.cost(own, own_next)) - near.cost;
                     // The other half of an exchange seldom gains, so a first half that is already worse ends the list.
                     if opened <= best_gain {
