@@ -53,7 +53,7 @@ typedef enum {
 
 // How a route is found.
 typedef enum {
-  // Whichever measures best for the problem. It is the GCN when a model, a width or CUDA is asked for.
+  // Whichever measures best: the GCN for long runs on large problems, or if a model, a width or CUDA is asked for.
   TSP_METHOD_AUTO = 0,
   // Local search on geometric candidates. It needs no ONNX Runtime.
   TSP_METHOD_CLASSIC = 1,
