@@ -6,7 +6,7 @@ use crate::circuit::Circuit;
 use crate::problem::Costs;
 use crate::{Device, Error, ErrorKind, Method, Options, Result};
 
-/// The model's candidates help kicks. Below this many sites crossover takes over, and they make no difference.
+/// The model's candidates help kicks. Below this many sites crossover takes over, and they matter less.
 const FEWEST_SITES_HELPED: u32 = 5000;
 /// Inference takes about an eighth of this. In a shorter run, the search alone makes better use of that time.
 const TIME_PER_SITE_TO_PAY: Duration = Duration::from_micros(200);
