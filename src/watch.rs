@@ -14,12 +14,20 @@ pub(crate) struct Watch<'a> {
     began: Instant,
     /// In milliseconds since `began`.
     next_progress: AtomicU64,
+    /// The bits of the length last reported, which stands while the search works on a stand-in.
+    reported: AtomicU64,
     ending: OnceLock<Ending>,
 }
 
 impl<'a> Watch<'a> {
     pub fn start(options: &'a Options) -> Self {
-        Self { options, began: Instant::now(), next_progress: AtomicU64::new(0), ending: OnceLock::new() }
+        Self {
+            options,
+            began: Instant::now(),
+            next_progress: AtomicU64::new(0),
+            reported: AtomicU64::new(f64::INFINITY.to_bits()),
+            ending: OnceLock::new(),
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -45,7 +53,7 @@ impl<'a> Watch<'a> {
     pub fn should_stop(&self, circuit: &Circuit, length: Length, work_done: f64) -> bool {
         if self.options.progress.is_some() && self.elapsed().as_millis() as u64 >= self.next_progress.load(Relaxed) {
             if circuit.is_stand_in {
-                self.report(f64::INFINITY, 0.0)
+                self.report(f64::from_bits(self.reported.load(Relaxed)), 0.0)
             } else {
                 self.report(circuit.user_length(length), work_done)
             }
@@ -61,6 +69,7 @@ impl<'a> Watch<'a> {
 
     pub fn report(&self, length: f64, work_done: f64) {
         let Some(progress) = &self.options.progress else { return };
+        self.reported.store(length.to_bits(), Relaxed);
         let elapsed = self.elapsed();
         let time_used = self.options.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
         progress(&Progress { length, fraction: work_done.max(time_used).min(1.0), elapsed });

@@ -82,6 +82,17 @@ fn a_large_open_path_is_searched_as_well_as_a_tour() {
 }
 
 #[test]
+fn progress_on_one_way_costs_is_in_those_costs() {
+    let problem = costs(Kind::TownInWind, 1500, &mut Rng::seed_from_u64(1));
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let lengths = heard.clone();
+    let progress = move |progress: &Progress| lengths.lock().unwrap().push(progress.length);
+    let options = Options { progress: Some(Arc::new(progress)), effort: Some(0.3), ..Options::default() };
+    let length = solve(&problem, &options).unwrap().length;
+    assert!(heard.lock().unwrap().iter().all(|&heard| heard.is_finite() && heard >= length * (1.0 - 1e-6)));
+}
+
+#[test]
 fn the_same_seed_and_threads_give_the_same_tour() {
     for (count, effort, threads) in [(400, 1.0, 1), (400, 1.0, 3), (3000, 0.05, 2)] {
         let order = |seed| {

@@ -32,7 +32,8 @@ const OVERRUN: f64 = 2.0;
 const IDLE_GENERATIONS: usize = 3;
 /// The nearest neighbours that new members may use beside Delaunay edges, which miss a few optimal ones.
 const NEAREST: usize = 6;
-/// The neighbours that new members' moves and the joining of subtours use. Fewer are quicker, and fail more often between clusters.
+/// The neighbours that new members' moves and the joining of subtours use.
+/// Fewer are quicker, and fail more often between clusters.
 const NEIGHBOURS: usize = 10;
 
 impl Search<'_> {
