@@ -46,6 +46,11 @@ impl Error {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
+    /// For a problem that is certain to have no route. Callers look for the word that the message begins with.
+    pub(crate) fn infeasible(cause: &str) -> Self {
+        Self::new(ErrorKind::Infeasible, format!("infeasible: {cause}"))
+    }
+
     /// Says which stops the `{stop}` marks in the message stand for.
     pub(crate) fn about(self, stops: impl Into<Vec<usize>>) -> Self {
         Self { stops: stops.into(), ..self }

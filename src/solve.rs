@@ -109,7 +109,7 @@ impl Solver {
 
 fn no_route(certain: bool) -> Error {
     if certain {
-        return Error::new(ErrorKind::Infeasible, "infeasible: every route uses a forbidden leg");
+        return Error::infeasible("every route uses a forbidden leg");
     }
     Error::new(ErrorKind::NoRouteFound, "no route that avoids the forbidden legs was found, though one may exist")
 }

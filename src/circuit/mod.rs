@@ -218,7 +218,8 @@ impl<'a> Circuit<'a> {
         if !self.is_one_way() && tour.len() > 2 {
             let [first, last] = [tour[1], tour[tour.len() - 1]].map(|site| self.sites.stop(site));
             let pinned = self.depot.is_some() && start.or(end).is_some();
-            if if pinned { Some(last) == start || Some(first) == end } else { last < first } {
+            let backwards = if pinned { Some(last) == start || Some(first) == end } else { last < first };
+            if backwards {
                 tour[1..].reverse();
             }
         }

@@ -22,7 +22,9 @@ pub(super) fn required_pairs(problem: &Problem, sites: &Sites, depot: Option<u32
     for leg in problem.constraints.required() {
         let [from, to] = leg.map(|stop| stop as usize);
         if !problem.allows(from, to) {
-            return Err(infeasible("the leg from {stop} to {stop} is both required and forbidden").about([from, to]));
+            return Err(
+                Error::infeasible("the leg from {stop} to {stop} is both required and forbidden").about([from, to])
+            );
         }
         pairs.push([sites.site(from), sites.site(to)]);
     }
@@ -40,7 +42,7 @@ fn check_paths(pairs: &[[u32; 2]], sites: &Sites, depot: Option<u32>, symmetric:
         for (side, site) in pair.into_iter().enumerate() {
             let (key, most) = if symmetric { ((site, 0), 2) } else { ((site, side), 1) };
             if *legs_at.entry(key).and_modify(|legs| *legs += 1).or_insert(1) > most {
-                return Err(infeasible("more legs are required at {stop} than a route can have there")
+                return Err(Error::infeasible("more legs are required at {stop} than a route can have there")
                     .about([sites.stop(site)]));
             }
         }
@@ -52,12 +54,8 @@ fn check_paths(pairs: &[[u32; 2]], sites: &Sites, depot: Option<u32>, symmetric:
                 }
                 _ => "required legs form a sub-loop through {stop}",
             };
-            return Err(infeasible(message).about([sites.stop(pair[0])]));
+            return Err(Error::infeasible(message).about([sites.stop(pair[0])]));
         }
     }
     Ok(())
-}
-
-fn infeasible(cause: &str) -> Error {
-    Error::new(ErrorKind::Infeasible, format!("infeasible: {cause}"))
 }

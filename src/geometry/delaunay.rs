@@ -2,7 +2,7 @@
 
 use spade::{DelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
 
-use super::{Graph, bounds, extent};
+use super::{Graph, into_unit_square};
 
 /// A triangle far outside the unit square. Starting from it, points on a line are no special case.
 const FRAME: [[f64; 2]; 3] = [[-1e6, -1e6], [1e6, -1e6], [0.0, 1e6]];
@@ -12,7 +12,7 @@ const FRAME: [[f64; 2]; 3] = [[-1e6, -1e6], [1e6, -1e6], [0.0, 1e6]];
 /// Points go in coarse to fine (Amenta, Choi and Rote 2003), which is quickest if they come in Hilbert order.
 /// A sweep is a little quicker on scattered points, but takes quadratic time on rows of them.
 pub(crate) fn delaunay(points: &[[f64; 2]]) -> Graph {
-    let ([low, _], size, count) = (bounds(points), extent(points).max(f64::MIN_POSITIVE), points.len());
+    let (unit, count) = (into_unit_square(points), points.len());
     let mut mesh = DelaunayTriangulation::<Point2<f64>>::with_capacity(count + 3, 3 * count + 3, 2 * count + 2);
     let mut insert =
         |[x, y]: [f64; 2]| mesh.insert(mitigate_underflow(Point2::new(x, y))).expect("the point is finite").index();
@@ -24,7 +24,7 @@ pub(crate) fn delaunay(points: &[[f64; 2]]) -> Graph {
         .flat_map(|stride| (stride..=count).step_by(stride).filter(move |nth| nth % (4 * stride) != 0))
         .map(|nth| nth - 1)
     {
-        let vertex = insert([0, 1].map(|axis| (points[index][axis] - low[axis]) / size)) - FRAME.len();
+        let vertex = insert(unit(points[index])) - FRAME.len();
         match point_of_vertex.get(vertex) {
             Some(&twin) => edges.push([twin, index as u32]),
             None => point_of_vertex.push(index as u32),

@@ -1,19 +1,18 @@
 //! Ordering points along a Hilbert curve, so that near points are near in memory.
 
-use super::{bounds, extent};
+use super::into_unit_square;
 
 /// The curve passes through 2^ORDER cells a side: fine enough to order tight clusters that lie far apart.
 const ORDER: u8 = 30;
 
 /// The indices of `points` in the curve's order. `tie` orders the points that share a cell.
 pub(crate) fn hilbert_order(points: &[[f64; 2]], tie: impl Fn(u32, u32) -> std::cmp::Ordering) -> Vec<u32> {
-    let ([low, _], size) = (bounds(points), extent(points).max(f64::MIN_POSITIVE));
-    let cell = |point: &[f64; 2], axis: usize| ((point[axis] - low[axis]) / size * f64::from((1 << ORDER) - 1)) as u32;
-    let mut keyed: Vec<(u64, u32)> = points
-        .iter()
-        .zip(0..)
-        .map(|(point, index)| (fast_hilbert::xy2h(cell(point, 0), cell(point, 1), ORDER), index))
-        .collect();
+    let unit = into_unit_square(points);
+    let key = |&point: &[f64; 2]| {
+        let [column, row] = unit(point).map(|share| (share * f64::from((1 << ORDER) - 1)) as u32);
+        fast_hilbert::xy2h(column, row, ORDER)
+    };
+    let mut keyed: Vec<(u64, u32)> = points.iter().map(key).zip(0..).collect();
     keyed.sort_unstable_by_key(|&(key, _)| key);
     for run in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
         run.sort_unstable_by(|a, b| tie(a.1, b.1).then(a.1.cmp(&b.1)));

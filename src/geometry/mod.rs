@@ -13,7 +13,7 @@ pub(crate) use hilbert::hilbert_order;
 pub(crate) use near_pairs::{near_pairs, near_pairs_in_space};
 
 /// The lowest and the highest value on each axis.
-pub(crate) fn bounds<const AXES: usize>(points: &[[f64; AXES]]) -> [[f64; AXES]; 2] {
+fn bounds<const AXES: usize>(points: &[[f64; AXES]]) -> [[f64; AXES]; 2] {
     let (mut low, mut high) = ([f64::INFINITY; AXES], [f64::NEG_INFINITY; AXES]);
     for point in points {
         for axis in 0..AXES {
@@ -28,4 +28,10 @@ pub(crate) fn bounds<const AXES: usize>(points: &[[f64; AXES]]) -> [[f64; AXES];
 pub(crate) fn extent<const AXES: usize>(points: &[[f64; AXES]]) -> f64 {
     let [low, high] = bounds(points);
     (0..AXES).map(|axis| high[axis] - low[axis]).fold(0.0, f64::max)
+}
+
+/// The map that moves and scales `points` into the unit square, and keeps their shape.
+pub(crate) fn into_unit_square(points: &[[f64; 2]]) -> impl Fn([f64; 2]) -> [f64; 2] + use<> {
+    let ([low, _], size) = (bounds(points), extent(points).max(f64::MIN_POSITIVE));
+    move |[x, y]| [(x - low[0]) / size, (y - low[1]) / size]
 }

@@ -1,7 +1,7 @@
 //! The sparse graph that the network sees: a fixed number of neighbours for each stop.
 
 use super::model::NEIGHBOURS;
-use crate::geometry::{bounds, delaunay, extent};
+use crate::geometry::{delaunay, into_unit_square};
 
 /// A stop's scale is the mean length of this many of its shortest edges. More is smoother, fewer more local.
 const SCALE_EDGES: usize = 6;
@@ -34,8 +34,7 @@ pub(super) struct Neighbourhood {
 
 impl Neighbourhood {
     pub fn new(points: &[[f64; 2]]) -> Self {
-        let ([low, _], size) = (bounds(points), extent(points).max(f64::MIN_POSITIVE));
-        let points: Vec<_> = points.iter().map(|&[x, y]| [(x - low[0]) / size, (y - low[1]) / size]).collect();
+        let points: Vec<_> = points.iter().copied().map(into_unit_square(points)).collect();
         let graph = delaunay(&points);
         let (mut nearest, mut edges) = (Vec::new(), Vec::new());
         let rows = (0..points.len() as u32).map(|stop| {

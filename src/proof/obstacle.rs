@@ -1,7 +1,7 @@
 //! Quick proofs that forbidden legs leave no route.
 
 use crate::circuit::Circuit;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Refuses a problem with a stop that a route can't pass through, or with a group of stops that is cut off.
 pub(crate) fn check_for_obstacles(circuit: &Circuit) -> Result<()> {
@@ -18,7 +18,7 @@ pub(crate) fn check_for_obstacles(circuit: &Circuit) -> Result<()> {
     };
     let refuse = |cause: &str, stops: &[u32]| {
         let stops: Vec<usize> = stops.iter().map(|&site| sites.stop(site)).collect();
-        Err(Error::new(ErrorKind::Infeasible, format!("infeasible: {cause}")).about(stops))
+        Err(Error::infeasible(cause).about(stops))
     };
     let mut dead_ends = Vec::new();
     for site in 0..sites.count() {

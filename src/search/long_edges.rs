@@ -27,12 +27,12 @@ pub(super) fn untangle(circuit: &Circuit, mut tour: Tour, rng: &mut Rng, stop: i
         if long.len() < 2 {
             break;
         }
-        (threshold, most) = (tour.cost(long[long.len() - 1]) * STEEPENING, long.len() / 2);
+        let lowest = tour.cost(long[long.len() - 1]);
+        (threshold, most) = (lowest * STEEPENING, long.len() / 2);
         let mut ends = long.as_flattened().to_vec();
         ends.sort_unstable();
         ends.dedup();
         // With the paths' own first and last edges held, moves and kicks keep to the long ones.
-        let lowest = tour.cost(long[long.len() - 1]);
         let at_ends = ends.iter().flat_map(|&end| tour.node(end).links.map(|link| [end, link]));
         let is_inner = |&[end, link]: &[u32; 2]| tour.cost([end, link]) < lowest || ends.binary_search(&link).is_err();
         let held: Vec<_> = at_ends.filter(is_inner).map(|edge| (edge, tour.cost(edge))).collect();
