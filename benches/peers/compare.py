@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Sequence
 
 import airports
 import asymmetric
-import planar
+import ladder
 import proofs
 from race import Instance, tsplib_instances
 
 DEFAULT_CAP_SECONDS = 20.0
 MODES = {
-    "planar": "time to a gap beside linkern (default)",
+    "ladder": "time to three gaps beside linkern, LKH and GA-EAX (default)",
     "asymmetric": "beside LKH",
     "airports": "beside LKH",
     "persistence": "beside GUDHI and Ripser",
@@ -30,10 +30,11 @@ MODES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     modes = "; ".join(f"{mode}: {about}" for mode, about in MODES.items())
-    parser.add_argument("mode", nargs="?", choices=MODES, default="planar", help=modes)
+    parser.add_argument("mode", nargs="?", choices=MODES, default="ladder", help=modes)
     parser.add_argument("--count", type=int, metavar="N", help="uniform instances of each size")
     parser.add_argument("--instances", nargs="+", metavar="NAME", help="these in place of the mode's own list")
-    parser.add_argument("--gaps", nargs="+", type=float, default=[1.0], metavar="PERCENT", help="planar (default: 1)")
+    parser.add_argument("--gaps", nargs="+", type=float, default=ladder.GAPS, metavar="PERCENT", help="of the ladder")
+    parser.add_argument("--afresh", action="store_true", help="forget the ladder's earlier runs")
     cap = "the most that one timed run takes (default: %(default)g)"
     parser.add_argument("--cap", type=float, default=DEFAULT_CAP_SECONDS, metavar="SECONDS", help=cap)
     arguments = parser.parse_args()
@@ -78,8 +79,8 @@ def main() -> None:
     elif arguments.mode == "asymmetric":
         asymmetric.compare(tsplib(lambda _: True, (".atsp",)), arguments.cap)
     else:
-        for gap in arguments.gaps:
-            planar.compare(tsplib(lambda instance: instance.file.stem in planar.INSTANCES), gap, arguments.cap)
+        instances = tsplib(lambda instance: instance.file.stem in ladder.INSTANCES)
+        ladder.compare(instances, arguments.gaps, arguments.cap, arguments.afresh)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""How to run each solver. To add a planar peer, write a `Racer` and list it in `PLANAR_PEERS`."""
+"""How to run Tourloom and LKH."""
 
 from __future__ import annotations
 
 import json
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from elkai import _elkai
 
 BUILT = Path(__file__).resolve().parents[2] / "target"
 TOURLOOM = BUILT / "release/tourloom"
+# OPTIMUM ends a run but not the runs after it, so LKH gets one run, with more trials than fit in any cap.
+LKH_TRIALS = 100_000_000
 
 Matrix = Sequence[Sequence[float]]
 
@@ -23,10 +25,6 @@ class Run:
     length: float
     order: Sequence[int] = ()
     """From 1, where the solver reports it."""
-
-
-Racer = Callable[[Path, int, int, float], Run]
-"""Runs on a file, with a seed, until a target length or a cap in seconds."""
 
 
 def run_process(*command: object) -> Run:
@@ -47,22 +45,20 @@ def tourloom(file: Path, seed: int, target: int, cap: float) -> Run:
     return solve(file, "--threads", 1, "--seed", seed, "--stop-at", target, "--time-limit", cap)
 
 
-def linkern(file: Path, seed: int, target: int, cap: float) -> Run:
-    return run_process(BUILT / "peers/linkern", file, seed, target, cap)
-
-
-PLANAR_PEERS: dict[str, Racer] = {"linkern": linkern}
-
-
 def tour_length(costs: Matrix, order: Sequence[int]) -> float:
     if sorted(order) != list(range(1, len(costs) + 1)):
         raise ValueError("the tour does not visit each stop once")
     return sum(costs[order[index - 1] - 1][stop - 1] for index, stop in enumerate(order))
 
 
-def lkh(problem: str, costs: Matrix, **parameters: object) -> Run:
-    """Times LKH on the text of a TSPLIB file, within this process, and measures its tour by `costs`."""
+def lkh_order(problem: str, **parameters: object) -> tuple[float, Sequence[int]]:
+    """Runs LKH on the text of a TSPLIB file, within this process, and gives its seconds and its tour."""
     settings = "".join(f"{name} = {value}\n" for name, value in {**parameters, "PROBLEM_FILE": ":stdin:"}.items())
     start = time.perf_counter()
     order = _elkai.solve_problem(settings, problem)
-    return Run(time.perf_counter() - start, tour_length(costs, order), order)
+    return time.perf_counter() - start, order
+
+
+def lkh(problem: str, costs: Matrix, **parameters: object) -> Run:
+    seconds, order = lkh_order(problem, **parameters)
+    return Run(seconds, tour_length(costs, order), order)
