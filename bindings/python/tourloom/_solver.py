@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # the solve against the start of a thread, which would take as long as the smallest solves.
 QUICK_STOPS = 200
 _QUICK_OPTIONS = frozenset({"method", "improve", "stop_at", "bound", "threads", "seed"})
+# These keep it as short, up to these values.
+_QUICK_UP_TO = {"effort": 1.0, "time_limit": 0.1}
 
 
 class Keywords(Route, Options, total=False):
@@ -32,8 +34,11 @@ class Keywords(Route, Options, total=False):
 
 
 def _is_quick(problem: Problem, options: Mapping[str, object]) -> bool:
-    is_limited = "range" in problem._calls or "budget" in problem._calls
-    return len(problem) <= QUICK_STOPS and options.keys() <= _QUICK_OPTIONS and not is_limited
+    for name, value in options.items():
+        is_small = name in _QUICK_UP_TO and isinstance(value, (int, float)) and value <= _QUICK_UP_TO[name]
+        if not (is_small or name in _QUICK_OPTIONS):
+            return False
+    return len(problem) <= QUICK_STOPS and "range" not in problem._calls and "budget" not in problem._calls
 
 
 def _posed(problem: Problem | ArrayLike, **route: Any) -> Problem:
