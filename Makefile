@@ -1,5 +1,5 @@
 # Needs Linux, GNU make, Rust, a C compiler and Python 3 with pip; `make test` also needs a C++ compiler,
-# Valgrind, pkg-config and CMake. scripts/require-tools checks for them. All else is downloaded into .deps/.
+# Valgrind, strace, pkg-config and CMake. scripts/require-tools checks for them. All else is downloaded into .deps/.
 #
 #   make              the program, the libraries and ONNX Runtime, in target/release/
 #   make demo         that, then solve examples/demo.csv
@@ -7,13 +7,15 @@
 #   make wheel        the Python package, in dist/
 #   make test         every test; TOURLOOM_TEST_DATA=DIR adds those on published instances
 #   make lint         rustfmt, clippy, ruff and mypy
+#   make fuzz         fuzz each parser and the C calls for FUZZ_SECONDS (600); ARGS names only some
 #   make header       write include/tsp.h again
 #   make model        train the shipped graph network again
 #   make attention-models  the same for AM, AM-P and AM-D
 #   make bench        the Criterion benchmarks
 #   make bench-peers  time beside other solvers; ARGS=--help lists the choices
 #   make bench-attention   time the Attention Model beside PyTorch
-#   make bench-python      time the Python package beside elkai, OR-Tools and Rust
+#   make bench-python      time the Python package beside elkai and OR-Tools
+#   make bench-interfaces  time each feature through C, C++, Rust, Python and the program; ARGS names only some
 
 export PYTHON ?= python3
 export CARGO_TARGET_DIR := target
@@ -57,8 +59,8 @@ define build_wheel
 		$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir $(2) ./bindings/python
 endef
 
-.PHONY: all demo install wheel test test-bindings lint header trainer model attention-models bench bench-peers \
-	bench-attention bench-python
+.PHONY: all demo install wheel test test-bindings lint fuzz header trainer model attention-models bench bench-peers \
+	bench-attention bench-python bench-interfaces installed-wheel
 .DELETE_ON_ERROR:
 
 all: target/release/libonnxruntime.so
@@ -80,7 +82,7 @@ wheel: all
 test trainer: export LIBTORCH := $(CURDIR)/$(TORCH)/torch
 
 test: target/debug/libonnxruntime.so target/debug/deps/libonnxruntime.so | $(TORCH)
-	$(REQUIRE) cargo cc c++ valgrind pkg-config cmake
+	$(REQUIRE) cargo cc c++ valgrind strace pkg-config cmake
 	cargo test --workspace --locked --no-fail-fast $(if $(TOURLOOM_TEST_DATA),-- --include-ignored)
 	$(MAKE) --no-print-directory test-bindings
 	$(if $(TOURLOOM_TEST_DATA),,@echo "The tests on published instances were skipped: TOURLOOM_TEST_DATA is not set.")
@@ -111,6 +113,12 @@ lint: | $(LINTERS_FOLDER) $(BINDINGS_FOLDER)
 	PYTHONPATH=$(LINTERS_FOLDER) $(PYTHON) -m mypy $(PYTHON_SOURCE)
 	PYTHONPATH=$(LINTERS_FOLDER):$(BINDINGS_FOLDER) $(PYTHON) -m mypy --cache-dir target/mypy bindings/python
 
+FUZZ_SECONDS ?= 600
+fuzz: target/release/libonnxruntime.so
+	$(REQUIRE) cargo cc c++
+	scripts/fuzz build
+	scripts/fuzz $(FUZZ_SECONDS) $(ARGS)
+
 header:
 	$(REQUIRE) cargo cc
 	TOURLOOM_WRITE_HEADER=1 cargo test --locked --package tourloom --test api header::is_up_to_date
@@ -137,9 +145,20 @@ bench-peers: all $(addprefix target/peers/,linkern concorde ga-eax-normal ga-eax
 bench-attention: all trainer | $(PEERS_FOLDER) $(PYTORCH_FOLDER)
 	PYTHONPATH=$(PEERS_FOLDER):$(PYTORCH_FOLDER) $(PYTHON) benches/peers/attention.py
 
-bench-python: wheel | $(PEERS_FOLDER)
+installed-wheel: wheel | $(PEERS_FOLDER)
 	$(PYTHON) -m pip install --quiet --no-deps --no-index --upgrade --target target/peers/python dist/tourloom-*.whl
+
+bench-python: installed-wheel
 	PYTHONPATH=target/peers/python:$(PEERS_FOLDER) $(PYTHON) benches/peers/python_calls.py
+
+DRIVER_FLAGS := -O2 -Iinclude -Itests/c -Ibindings/cpp -Ltarget/release -ltourloom -lm '-Wl,-rpath,$$ORIGIN'
+bench-interfaces: installed-wheel
+	$(REQUIRE) c++
+	cc benches/interfaces/driver.c $(DRIVER_FLAGS) -o target/release/driver-c
+	c++ -std=c++17 benches/interfaces/driver.cpp $(DRIVER_FLAGS) -o target/release/driver-cpp
+	rustc -O --edition 2024 benches/interfaces/driver.rs --extern tourloom=target/release/libtourloom.rlib \
+		-L target/release/deps -o target/release/driver-rs
+	PYTHONPATH=target/peers/python:$(PEERS_FOLDER) $(PYTHON) benches/peers/interfaces.py $(ARGS)
 
 target/peers/%: benches/peers/%_driver.c benches/peers/driver.h | $(CONCORDE)
 	$(REQUIRE) cc

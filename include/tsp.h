@@ -9,6 +9,15 @@
 //            you pass in are copied, so you may free them as soon as the call returns.
 // Threads    Many threads may pass one handle as `const` at the same time. A handle that is being changed or
 //            freed must not be in use anywhere else.
+// Limits     Input past a TSP_MAX_* limit is TSP_ERROR_TOO_LARGE before it is read. So is work whose memory cannot
+//            be allocated when it begins. Coordinates and costs are finite, and at most 1e150 in size.
+// The host   The library prints nothing, writes no file, opens no socket and handles no signal. Its threads end
+//            before their solve returns. After dlclose the shared library stays in memory, since threads that have
+//            used it run its code as they end; link a plug-in that holds the static library with -z nodelete.
+// Aborts     The process can still end if an allocation of a few kilobytes fails, if something else takes the
+//            memory that a running solve counted on, if the system kills it for memory that was overcommitted, or
+//            if a thread calls with under 256 KiB of stack. A fault in Tourloom is TSP_ERROR_INTERNAL, and one on
+//            a solve's own threads is also printed.
 
 #ifndef TSP_H
 #define TSP_H
@@ -27,6 +36,15 @@
 
 // The most stops that an exact solve proves.
 #define TSP_MAX_EXACT_STOPS 5000
+
+// The widest beam, and the most rollouts.
+#define TSP_MAX_WIDTH 1048576
+
+// The most threads that one solve takes.
+#define TSP_MAX_THREADS 1024
+
+// The largest TSPLIB file.
+#define TSP_MAX_FILE_BYTES 4294967296
 
 // How a call went. tsp_last_error names the cause of any status but TSP_OK.
 typedef enum {

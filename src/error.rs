@@ -98,9 +98,36 @@ impl fmt::Display for Error {
 /// An empty vector with room for `count` items, or a refusal where a plain allocation would abort.
 pub(crate) fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut buffer = Vec::new();
-    buffer.try_reserve_exact(count).map_err(|_| {
-        let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
-        Error::new(ErrorKind::TooLarge, format!("not enough memory: {mebibytes} MiB are needed"))
-    })?;
+    buffer.try_reserve_exact(count).map_err(|_| out_of_memory::<T>(count))?;
     Ok(buffer)
+}
+
+/// Refuses work that takes `bytes_each` for `count` items, if that much cannot be allocated now.
+pub(crate) fn check_memory(count: usize, bytes_each: usize) -> Result<()> {
+    // The compiler would drop an allocation that nothing uses.
+    try_with_capacity::<u8>(count.saturating_mul(bytes_each)).map(|room| drop(std::hint::black_box(room)))
+}
+
+/// `count` copies of `value`, or a refusal.
+pub(crate) fn try_filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+    try_collect(std::iter::repeat_n(value, count))
+}
+
+/// All the `items`, or a refusal.
+pub(crate) fn try_collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut buffer = try_with_capacity(items.len())?;
+    buffer.extend(items);
+    Ok(buffer)
+}
+
+/// Adds `item`, or refuses.
+pub(crate) fn try_push<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
+    buffer.try_reserve(1).map_err(|_| out_of_memory::<T>(2 * buffer.len()))?;
+    buffer.push(item);
+    Ok(())
+}
+
+pub(crate) fn out_of_memory<T>(count: usize) -> Error {
+    let mebibytes = count.saturating_mul(size_of::<T>()).div_ceil(1 << 20);
+    Error::new(ErrorKind::TooLarge, format!("not enough memory: {mebibytes} MiB are needed"))
 }

@@ -58,22 +58,16 @@ fn fly(input: &mut Input, args: &SolveArgs) -> Result<()> {
 /// The file's own order in place of `solution`, if that obeys the flags and is no longer. A user's route is never
 /// made worse, nor changed for nothing; a benchmark's order means nothing.
 pub fn prefer_given(input: &Input, args: &SolveArgs, solution: Solution) -> Solution {
-    let (problem, mut order) = (&input.problem, input.given_order());
-    if !problem.is_open() {
-        order.rotate_left(problem.start().unwrap_or(0));
-    }
-    let is_at = |stop: Option<usize>, place: Option<&u32>| stop.is_none_or(|stop| place == Some(&(stop as u32)));
-    let obeys = args.require.is_empty() && is_at(problem.start(), order.first()) && is_at(problem.end(), order.last());
     let competes = match input.layout {
         _ if input.has_limit() => false,
         Layout::Benchmark => false,
         Layout::Mission(_) => true,
         _ => !args.search.no_improve,
     };
-    match (obeys && competes).then(|| input.given_length()).flatten() {
+    match competes.then(|| input.given_route()).flatten() {
         // Whole costs sum exactly, so a whole unit is never a rounding error, however long the route.
-        Some(length) if length - solution.length <= (length.abs() * SAME_LENGTH).min(0.5) => {
-            Solution { order, length, ..solution }
+        Some(&(ref order, length)) if length - solution.length <= (length.abs() * SAME_LENGTH).min(0.5) => {
+            Solution { order: order.clone(), length, ..solution }
         }
         _ => solution,
     }

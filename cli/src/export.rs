@@ -99,7 +99,7 @@ impl Export {
     }
 
     /// The file for one route.
-    fn content(&self, Source { text, inputs, .. }: &Source, order: &[u32]) -> Result<Vec<u8>> {
+    pub fn content(&self, Source { text, inputs, .. }: &Source, order: &[u32]) -> Result<Vec<u8>> {
         let input = &inputs[0];
         let is_mission = input.flight().is_some() || self.new_mission.is_some();
         ensure!(

@@ -33,7 +33,7 @@ pub struct Input {
     /// What the user should know of how the file was read.
     pub notes: Vec<String>,
     /// Measured when first asked for, which is after the flags have shaped the problem.
-    pub given_length: OnceCell<Option<f64>>,
+    pub given_route: OnceCell<Option<(Vec<u32>, f64)>>,
 }
 
 /// Where the stops are.
@@ -103,7 +103,7 @@ impl RouteStop {
 
 impl Input {
     pub fn new(problem: Problem, positions: Positions, layout: Layout) -> Self {
-        let (names, attributes, notes, given_length) = Default::default();
+        let (names, attributes, notes, given_route) = Default::default();
         Self {
             problem,
             unit: Unit::Unknown,
@@ -115,7 +115,7 @@ impl Input {
             keeps_ends: false,
             layout,
             notes,
-            given_length,
+            given_route,
         }
     }
 
@@ -164,10 +164,13 @@ impl Input {
         (0..self.problem.len() as u32).collect()
     }
 
-    /// The length of the route in the order of the file, unless that uses a forbidden leg.
+    /// The route in the order of the file and its length, unless that breaks what the flags ask for.
+    pub fn given_route(&self) -> Option<&(Vec<u32>, f64)> {
+        self.given_route.get_or_init(|| self.problem.as_route(self.given_order())).as_ref()
+    }
+
     pub fn given_length(&self) -> Option<f64> {
-        let measure = || self.problem.length(&self.given_order()).ok().filter(|length| length.is_finite());
-        *self.given_length.get_or_init(measure)
+        self.given_route().map(|&(_, length)| length)
     }
 
     pub fn reference_length(&self) -> Option<f64> {

@@ -1,15 +1,20 @@
 //! The `tourloom` program: flags, the files that people bring, plots and progress.
 
+#![cfg_attr(feature = "fuzz", no_main)]
+
 mod args;
 mod commands;
 mod constrain;
 mod destination;
 mod export;
 mod files;
+#[cfg(any(test, feature = "fuzz"))]
+mod fuzz;
 mod input;
 mod interrupt;
 mod limit;
 mod markup;
+mod memory;
 mod mission;
 mod plot;
 mod progress;

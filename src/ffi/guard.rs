@@ -1,12 +1,13 @@
 //! The one place for null checks, panic containment and the last error.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, OsStr};
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::ptr;
+use std::sync::Once;
 
 use libc::c_char;
 
@@ -23,6 +24,7 @@ struct LastError {
 
 thread_local! {
     static LAST_ERROR: RefCell<LastError> = RefCell::default();
+    static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Why this thread's last failed call failed, as UTF-8, or "" if none has. It is never NULL, and is valid until
@@ -48,9 +50,29 @@ pub extern "C" fn tsp_last_error_needed() -> f64 {
     LAST_ERROR.try_with(|last| last.borrow().needed).ok().flatten().unwrap_or(f64::NAN)
 }
 
+/// Catches a panic without the message that Rust prints. A Rust host may share the hook, so its own panics pass.
+fn catch_silently<T>(body: impl FnOnce() -> T) -> std::thread::Result<T> {
+    static HOOK: Once = Once::new();
+    // The hook cannot be changed during a panic, in which a host may be freeing its handles.
+    if !HOOK.is_completed() && !std::thread::panicking() {
+        HOOK.call_once(|| {
+            let print = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                if !IS_IN_CALL.get() {
+                    print(panic);
+                }
+            }));
+        });
+    }
+    let outer = IS_IN_CALL.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(body));
+    IS_IN_CALL.set(outer);
+    outcome
+}
+
 /// Runs the body of an entry point. A refusal or a panic becomes the thread's last error.
 fn contain<T>(body: impl FnOnce() -> Result<T>) -> std::result::Result<T, tsp_status> {
-    let (status, message, stops, needed) = match panic::catch_unwind(AssertUnwindSafe(body)) {
+    let (status, message, stops, needed) = match catch_silently(body) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(error)) => (error.kind().into(), error.to_string(), error.stops().to_vec(), error.needed()),
         Err(panic) => {
@@ -131,6 +153,9 @@ pub(super) fn as_path(text: &CStr) -> &Path {
 
 #[cfg(test)]
 mod tests {
+    use std::env;
+    use std::process::Command;
+
     use super::*;
 
     #[test]
@@ -140,5 +165,17 @@ mod tests {
         // SAFETY: `out` began initialised, and the message is read before the next call.
         let (handle, message) = unsafe { (out.assume_init(), CStr::from_ptr(tsp_last_error())) };
         assert_eq!((handle, message), (ptr::null_mut(), c"a fault in Tourloom: step 3 broke"));
+    }
+
+    #[test]
+    fn only_the_host_s_own_panics_are_printed() {
+        const NAME: &str = "ffi::guard::tests::only_the_host_s_own_panics_are_printed";
+        if env::var_os(NAME).is_some() {
+            guard(|| panic!("ours"));
+            return drop(panic::catch_unwind(|| panic!("theirs")));
+        }
+        let again = Command::new(env::current_exe().unwrap()).env(NAME, "").args([NAME, "--nocapture"]).output();
+        let printed = String::from_utf8(again.unwrap().stderr).unwrap();
+        assert!(printed.contains("\ntheirs") && !printed.contains("\nours"), "{printed}");
     }
 }

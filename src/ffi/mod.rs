@@ -24,9 +24,17 @@ pub const TSP_MAX_STOPS: usize = 20_000_000;
 pub const TSP_MAX_MATRIX_STOPS: usize = 30_000;
 /// The most stops that an exact solve proves.
 pub const TSP_MAX_EXACT_STOPS: usize = 5000;
+/// The widest beam, and the most rollouts.
+pub const TSP_MAX_WIDTH: usize = 1_048_576;
+/// The most threads that one solve takes.
+pub const TSP_MAX_THREADS: usize = 1024;
+/// The largest TSPLIB file.
+pub const TSP_MAX_FILE_BYTES: u64 = 4_294_967_296;
 
 // cbindgen needs literals.
-const _: () = assert!(TSP_MAX_EXACT_STOPS == crate::MAX_EXACT_STOPS);
+const _: () =
+    assert!(TSP_MAX_EXACT_STOPS == crate::MAX_EXACT_STOPS && TSP_MAX_FILE_BYTES == crate::formats::MAX_FILE_BYTES);
+const _: () = assert!(TSP_MAX_WIDTH == crate::MAX_WIDTH && TSP_MAX_THREADS == crate::MAX_THREADS);
 const _: () = assert!(TSP_MAX_STOPS == crate::MAX_STOPS && TSP_MAX_MATRIX_STOPS == crate::MAX_MATRIX_STOPS);
 
 /// The library's version, such as "0.1.0". The string lasts as long as the library.

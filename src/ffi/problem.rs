@@ -7,9 +7,9 @@ use libc::{c_char, c_int};
 use super::enums::{self, tsp_status};
 use super::guard::{as_path, create, free, guard, output, per_stop, read, required, slice, string};
 use super::{TSP_MAX_MATRIX_STOPS, TSP_MAX_STOPS};
-use crate::error::try_with_capacity;
+use crate::error::{check_memory, try_collect};
 use crate::problem::check_count;
-use crate::{Error, ErrorKind, Place, Problem, Result, formats};
+use crate::{Error, ErrorKind, Place, Problem, formats};
 
 /// The stops to visit, what the legs between them cost, and what the route must obey.
 /// A new problem asks for a closed tour, reported from stop 0.
@@ -59,7 +59,7 @@ pub unsafe extern "C" fn tsp_problem_from_places(
             longitude,
             altitude: altitudes.map_or(0.0, |altitudes| altitudes[stop]),
         });
-        Problem::from_places(&collect(places)?).map(tsp_problem)
+        Problem::from_places(&try_collect(places)?).map(tsp_problem)
     })
 }
 
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn tsp_problem_from_matrix(
         check_count(count, TSP_MAX_MATRIX_STOPS)?;
         // SAFETY: `costs` holds `count` rows of `count` values.
         let costs = required(unsafe { slice(costs, count * count) }, "costs")?;
-        Problem::from_matrix(count, collect(costs.iter().copied())?).map(tsp_problem)
+        Problem::from_matrix(count, try_collect(costs.iter().copied())?).map(tsp_problem)
     })
 }
 
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn tsp_problem_from_tsplib_coordinates(
         // SAFETY: `coordinates` holds the rule's number of values for each stop.
         let values = required(unsafe { slice(coordinates, count * rule.dimensions()) }, "coordinates")?;
         let points = values.chunks(rule.dimensions()).map(|point| [point[0], point[1], *point.get(2).unwrap_or(&0.0)]);
-        Problem::from_tsplib_coordinates(&collect(points)?, rule).map(tsp_problem)
+        Problem::from_tsplib_coordinates(&try_collect(points)?, rule).map(tsp_problem)
     })
 }
 
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn tsp_problem_from_tsplib_text(
     create(out, || {
         // SAFETY: `text` is a C string.
         let text = required(unsafe { string(text) }, "text")?;
-        Ok(tsp_problem(formats::read_tsplib(&text.to_string_lossy())?.problem))
+        Ok(tsp_problem(formats::read_tsplib(&formats::decode(text.to_bytes())?)?.problem))
     })
 }
 
@@ -181,16 +181,11 @@ pub unsafe extern "C" fn tsp_problem_plane_points(
         if count != problem.len() {
             return Err(Error::invalid(format!("count is {count}, but the problem has {} stops", problem.len())));
         }
+        check_memory(count, size_of::<[f64; 3]>() + size_of::<[f64; 2]>())?;
         let points = problem.plane_points();
         let points = points.ok_or_else(|| Error::new(ErrorKind::Unsupported, "a matrix has no coordinates"))?;
         // SAFETY: `xy` has room for `count` pairs, and `points` holds that many.
         unsafe { xy.as_ptr().cast::<[f64; 2]>().copy_from_nonoverlapping(points.as_ptr(), count) };
         Ok(())
     })
-}
-
-fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let mut buffer = try_with_capacity(items.len())?;
-    buffer.extend(items);
-    Ok(buffer)
 }

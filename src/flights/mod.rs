@@ -29,7 +29,7 @@ use exhaustive::Subsets;
 use job::Job;
 use plan::Plan;
 
-use crate::error::try_with_capacity;
+use crate::error::check_memory;
 use crate::problem::Limit;
 use crate::watch::Watch;
 use crate::{Bound, Device, Ending, Error, ErrorKind, Flight, Method, Options, Problem, Result, Solution};
@@ -40,7 +40,7 @@ const PEAK_BYTES_PER_STOP: usize = 1000;
 pub(crate) fn solve(problem: &Problem, limit: Limit, options: &Options, watch: &Watch) -> Result<Solution> {
     check_options(problem, limit, options)?;
     problem.check_signs(limit)?;
-    std::hint::black_box(try_with_capacity::<[u8; PEAK_BYTES_PER_STOP]>(problem.len())?);
+    check_memory(problem.len(), PEAK_BYTES_PER_STOP)?;
     let is_asked_for = options.exact || options.bound == Bound::Always;
     let exhausted = is_asked_for || (options.improve && problem.len() <= exhaustive::FEW_STOPS);
     let job = Job::new(problem, limit, problem.len() > exhaustive::MOST_STOPS)?;

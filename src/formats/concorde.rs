@@ -1,6 +1,7 @@
 //! The tours that Concorde and linkern write, with stops numbered from 0.
 
 use super::scanner::{Scanner, number, quoted};
+use crate::error::{try_filled, try_with_capacity};
 use crate::{Problem, Result};
 
 const SOL_STOPS_PER_LINE: usize = 10;
@@ -15,7 +16,7 @@ pub(super) fn read(mut scanner: Scanner) -> Result<Vec<u32>> {
     if has_edges {
         scanner.word();
     }
-    let (mut order, mut seen, mut reached) = (Vec::with_capacity(count), vec![false; count], None);
+    let (mut order, mut seen, mut reached) = (try_with_capacity(count)?, try_filled(false, count)?, None);
     for _ in 0..count {
         let from = stop(&mut scanner, count)?;
         if std::mem::replace(&mut seen[from as usize], true) {

@@ -2,6 +2,7 @@
 
 use super::numbered_from_one;
 use super::scanner::{Scanner, number, stop};
+use crate::error::try_push;
 use crate::{Error, Problem, Result};
 
 /// What one line holds.
@@ -22,7 +23,7 @@ fn read(mut scanner: Scanner) -> Result<LineInstance> {
     let mut coordinates = Vec::new();
     let has_reference = loop {
         match scanner.word() {
-            Some(word) if !word.eq_ignore_ascii_case("output") => coordinates.push(number(word)?),
+            Some(word) if !word.eq_ignore_ascii_case("output") => try_push(&mut coordinates, number(word)?)?,
             end => break end.is_some(),
         }
     };
@@ -35,9 +36,9 @@ fn read(mut scanner: Scanner) -> Result<LineInstance> {
 }
 
 fn read_reference(mut scanner: Scanner, problem: &Problem) -> Result<Vec<u32>> {
-    let mut order = Vec::with_capacity(problem.len() + 1);
+    let mut order = Vec::new();
     while let Some(word) = scanner.word() {
-        order.push(stop(word, problem.len())? as u32);
+        try_push(&mut order, stop(word, problem.len())? as u32)?;
     }
     super::tour::drop_return(&mut order);
     problem.length(&order)?;

@@ -10,15 +10,18 @@
 //! Orders are numbered from 0, whatever the file does. Error messages number stops as the file does.
 
 mod concorde;
+mod file;
 mod line;
 mod scanner;
 mod tour;
 mod tsplib;
 
 pub use concorde::{write_edges, write_sol};
+pub(crate) use file::decode;
+pub use file::{MAX_FILE_BYTES, read_bytes};
 pub use line::{LineInstance, read_line_instance};
 pub use tour::{read_tour, tour_length, write_tour};
-pub use tsplib::{MAX_FILE_BYTES, TsplibFile, read_tsplib, read_tsplib_file};
+pub use tsplib::{TsplibFile, read_tsplib, read_tsplib_file};
 
 use crate::Error;
 

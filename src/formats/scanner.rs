@@ -6,6 +6,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// How much of a word an error message shows.
 const QUOTED_CHARS: usize = 40;
+/// How much of a keyword or its value is kept. These are copied, and a file may be one long word.
+const KEPT_BYTES: usize = 1000;
 
 /// A place in a text. A copy remembers the place, so lines are counted only for errors.
 #[derive(Clone, Copy)]
@@ -48,11 +50,11 @@ impl<'a> Scanner<'a> {
         let keyword = self.word_until(|byte| is_space(byte) || byte == b':').unwrap_or_default();
         let colon = self.take_while(|byte| is_blank(byte) || byte == b':').contains(':');
         let ended = keyword.eq_ignore_ascii_case("EOF") || (keyword.is_empty() && !colon);
-        (!ended).then(|| (keyword.to_ascii_uppercase(), colon))
+        (!ended).then(|| (shortened(keyword).to_ascii_uppercase(), colon))
     }
 
     pub fn rest_of_line(&mut self) -> &'a str {
-        self.take_while(|byte| !is_line_end(byte)).trim()
+        shortened(self.take_while(|byte| !is_line_end(byte)).trim())
     }
 
     /// Reads the value of a `DIMENSION` line.
@@ -99,6 +101,10 @@ impl<'a> Scanner<'a> {
         self.at += length;
         &rest[..length]
     }
+}
+
+fn shortened(text: &str) -> &str {
+    &text[..text.floor_char_boundary(KEPT_BYTES)]
 }
 
 /// Control characters count as space: old files end in Ctrl-Z.

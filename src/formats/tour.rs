@@ -2,6 +2,7 @@
 
 use super::scanner::{Scanner, quoted, stop};
 use super::{concorde, numbered_from_one};
+use crate::error::{try_filled, try_push};
 use crate::{Error, MAX_STOPS, Problem, Result};
 
 /// Reads the first tour of a TSPLIB `.tour` file, or a Concorde `.sol` file, or the edges that linkern writes.
@@ -30,7 +31,7 @@ fn read_section(mut scanner: Scanner, dimension: Option<usize>) -> Result<Vec<u3
     let mut order = Vec::new();
     while let Some(word) = scanner.datum().filter(|&word| word != "-1") {
         let most = dimension.unwrap_or(MAX_STOPS).min(MAX_STOPS);
-        order.push(stop(word, most).map_err(|error| scanner.locate(error))? as u32);
+        try_push(&mut order, stop(word, most).map_err(|error| scanner.locate(error))? as u32)?;
     }
     drop_return(&mut order);
     let count = order.len();
@@ -40,7 +41,7 @@ fn read_section(mut scanner: Scanner, dimension: Option<usize>) -> Result<Vec<u3
     if let Some(dimension) = dimension.filter(|&dimension| dimension != count) {
         return Err(scanner.invalid(format!("the tour has {count} stops, but DIMENSION is {dimension}")));
     }
-    let mut seen = vec![false; count];
+    let mut seen = try_filled(false, count)?;
     for &stop in &order {
         first.word();
         match seen.get_mut(stop as usize) {

@@ -15,6 +15,7 @@ use crate::{Error, ErrorKind, Result};
 
 const FILE_NAME: &str = "libonnxruntime.so";
 const PATH_VARIABLE: &str = "TOURLOOM_ORT_LIBRARY";
+const SOURCE: &str = "`pip install onnxruntime==1.22.1` gives it as onnxruntime/capi/libonnxruntime.so.1.22.1";
 /// Runtimes from 1.29 on send telemetry unless this variable is 1.
 const TELEMETRY_VARIABLE: &str = "ORT_DISABLE_TELEMETRY";
 const FIRST_MINOR_WITH_TELEMETRY: u32 = 29;
@@ -30,7 +31,7 @@ pub(super) fn environment(given: Option<&Path>) -> Result<Environment> {
     let path = locate(given);
     let refusal = |cause: String| {
         let (path, advice) = (path.display(), format!("set {PATH_VARIABLE} to its path, or use the classic method"));
-        Error::new(ErrorKind::Runtime, format!("cannot load ONNX Runtime from {path}: {cause}; {advice}"))
+        Error::new(ErrorKind::Runtime, format!("cannot load ONNX Runtime from {path}: {cause}; {advice}; {SOURCE}"))
     };
     // `ort` keeps the first library that it opens, so that one has to be known as sound.
     let _library = open_checked(&path).map_err(refusal)?;
@@ -67,6 +68,11 @@ fn own_file() -> Option<PathBuf> {
 }
 
 fn open_checked(path: &Path) -> std::result::Result<Library, String> {
+    // An empty entry, which `DIR:$LD_LIBRARY_PATH` often leaves, makes the loader search the working directory.
+    let searched = env::var_os("LD_LIBRARY_PATH").filter(|folders| path.is_relative() && !folders.is_empty());
+    if searched.iter().flat_map(env::split_paths).any(|folder| folder.is_relative() && folder.join(path).exists()) {
+        return Err("LD_LIBRARY_PATH leads to one in the working directory, which is not trusted".into());
+    }
     // SAFETY: opening a library runs its initialisers, and this is the one that the user installed or named.
     let library = unsafe { Library::new(path) }.map_err(|error| error.source().unwrap_or(&error).to_string())?;
     // SAFETY: the type is that of ONNX Runtime's C API, whose result and version string last as long as the library.

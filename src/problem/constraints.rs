@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use crate::Result;
+use crate::error::out_of_memory;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Constraints {
     forbidden: FxHashSet<[u32; 2]>,
@@ -18,10 +21,12 @@ pub(crate) struct Constraints {
 }
 
 impl Constraints {
-    pub fn forbid(&mut self, [from, to]: [u32; 2]) {
+    pub fn forbid(&mut self, [from, to]: [u32; 2]) -> Result<()> {
+        self.forbidden.try_reserve(1).map_err(|_| out_of_memory::<[u32; 2]>(2 * self.forbidden.len()))?;
         if self.forbidden.insert([from, to]) {
             if self.forbids([to, from]) { self.forbidden_one_way -= 1 } else { self.forbidden_one_way += 1 }
         }
+        Ok(())
     }
 
     pub fn forbids_any(&self) -> bool {
@@ -55,7 +60,8 @@ impl Constraints {
         let met = |leg| {
             usize::from(self.required_legs.contains(&leg)) + usize::from(self.required_edges.contains(&edge(leg)))
         };
-        legs.map(met).sum::<usize>() >= self.required().count()
+        let required = self.required().count();
+        required == 0 || legs.map(met).sum::<usize>() >= required
     }
 
     pub fn is_symmetric(&self) -> bool {

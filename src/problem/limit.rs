@@ -1,6 +1,7 @@
 //! A limit on what one flight may cost, and what the stops are worth under it.
 
 use super::{Costs, Problem, in_range, out_of_range};
+use crate::error::{check_memory, try_filled};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,9 @@ impl Problem {
     pub fn set_prize(&mut self, stop: usize, prize: f64) -> Result<()> {
         self.existing(stop, "give a prize to")?;
         check_amount("the prize of {stop}", prize).map_err(|error| error.about([stop]))?;
-        self.prizes.resize(self.len(), 1.0);
+        if self.prizes.is_empty() {
+            self.prizes = try_filled(1.0, self.len())?;
+        }
         self.prizes[stop] = prize;
         Ok(())
     }
@@ -82,6 +85,7 @@ impl Problem {
             return Err(Error::invalid("the flight has no stops"));
         }
         self.check_distinct(order)?;
+        check_memory(order.len(), 3 * size_of::<u32>())?;
         Ok(self.cost_of_flight(order))
     }
 

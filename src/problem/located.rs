@@ -1,7 +1,7 @@
 //! Costs that follow from where the stops are.
 
 use super::{MAX_STOPS, TsplibRule, Wind, check_count, earth, in_range, out_of_range};
-use crate::error::try_with_capacity;
+use crate::error::{try_collect, try_with_capacity};
 use crate::{Error, Result};
 
 /// How two points give a cost.
@@ -44,7 +44,7 @@ impl Located {
         let exit = validated(exit, stop, self.rule)?;
         if exit != self.exit(stop) {
             if self.exits.is_empty() {
-                self.exits = self.entries.clone();
+                self.exits = try_collect(self.entries.iter().copied())?;
             }
             self.exits[stop] = exit;
         }

@@ -17,6 +17,7 @@ pub(crate) use matrix::Matrix;
 pub use tsplib_rule::TsplibRule;
 pub use wind::Wind;
 
+use crate::error::{try_collect, try_filled};
 use crate::{Error, ErrorKind, Result};
 
 /// The most stops that a problem with coordinates may have.
@@ -138,7 +139,9 @@ impl Problem {
         if !in_range(cost) {
             return Err(Error::invalid(format!("the cost of {{stop}} {}", out_of_range(cost))).about([stop]));
         }
-        self.stop_costs.resize(self.len(), 0.0);
+        if self.stop_costs.is_empty() {
+            self.stop_costs = try_filled(0.0, self.len())?;
+        }
         self.stop_costs[stop] = cost;
         Ok(())
     }
@@ -146,8 +149,7 @@ impl Problem {
     /// Forbids going straight from `from` to `to`. The leg back stays as it is.
     pub fn forbid_leg(&mut self, from: usize, to: usize) -> Result<()> {
         let leg = self.existing_leg(from, to, "forbid a leg at")?;
-        self.constraints.forbid(leg);
-        Ok(())
+        self.constraints.forbid(leg)
     }
 
     /// Requires going straight from `from` to `to`, in that direction.
@@ -169,7 +171,7 @@ impl Problem {
     /// Gives a route to improve on. If it obeys the problem's shape and constraints, the result is never longer.
     pub fn set_initial_order(&mut self, order: &[u32]) -> Result<()> {
         self.check_permutation(order)?;
-        self.initial_order = Some(order.to_vec());
+        self.initial_order = Some(try_collect(order.iter().copied())?);
         Ok(())
     }
 
@@ -215,6 +217,21 @@ impl Problem {
     pub fn length(&self, order: &[u32]) -> Result<f64> {
         self.check_permutation(order)?;
         Ok(self.cost_of_legs(order) + self.cost_of_stops())
+    }
+
+    /// The stops of `order` as a solve would report them, and their length, if they make a route that obeys the problem.
+    ///
+    /// A closed tour is turned to begin at the start. A range or a budget plays no part.
+    pub fn as_route(&self, mut order: Vec<u32>) -> Option<(Vec<u32>, f64)> {
+        if !self.is_open() {
+            let first = order.iter().position(|&stop| stop as usize == self.start.unwrap_or(0))?;
+            order.rotate_left(first);
+        }
+        let length = self.length(&order).ok().filter(|length| length.is_finite())?;
+        let ends = [(self.start(), order[0]), (self.end(), order[order.len() - 1])];
+        let obeys = ends.iter().all(|&(fixed, stop)| fixed.is_none_or(|fixed| fixed == stop as usize))
+            && self.constraints.are_met_by(self.legs_of(&order));
+        obeys.then_some((order, length))
     }
 
     /// The stops laid out flat, with x to the east and y to the north, or `None` for a matrix.
@@ -277,16 +294,8 @@ impl Problem {
     /// The search never lengthens a tour in its own rounded costs. This keeps the promise in the user's.
     pub(crate) fn no_worse_than_given(&self, order: Vec<u32>) -> Result<(Vec<u32>, f64)> {
         let found = self.length(&order)?;
-        let Some(mut given) = self.initial_order.clone() else { return Ok((order, found)) };
-        if !self.is_open() {
-            let first = given.iter().position(|&stop| stop == order[0]).unwrap_or_default();
-            given.rotate_left(first);
-        }
-        let ends = [(self.start(), given[0]), (self.end(), given[given.len() - 1])];
-        let valid = ends.iter().all(|&(fixed, stop)| fixed.is_none_or(|fixed| fixed == stop as usize))
-            && self.constraints.are_met_by(self.legs_of(&given));
-        let length = self.length(&given)?;
-        Ok(if valid && length < found { (given, length) } else { (order, found) })
+        let given = self.initial_order.clone().and_then(|given| self.as_route(given));
+        Ok(given.filter(|&(_, length)| length < found).unwrap_or((order, found)))
     }
 
     /// The part of every route's length that does not depend on the order.
@@ -337,7 +346,7 @@ impl Problem {
     }
 
     fn check_distinct(&self, order: &[u32]) -> Result<()> {
-        let mut seen = vec![false; self.len()];
+        let mut seen = try_filled(false, self.len())?;
         for &stop in order {
             let stop = self.existing(stop as usize, "visit")?;
             if std::mem::replace(&mut seen[stop], true) {

@@ -22,20 +22,24 @@ impl Problem {
         part.start = (self.start.is_some() || !part.open).then_some(0);
         part.end = self.end().map(|_| stops.len() - 1);
         if self.constraints.forbids_any() || self.constraints.required().next().is_some() {
-            part.constraints = self.constraints_among(stops, [part.start, part.end]);
+            part.constraints = self.constraints_among(stops, [part.start, part.end])?;
         }
         Ok(part)
     }
 
-    fn constraints_among(&self, stops: &[u32], ends: [Option<usize>; 2]) -> Constraints {
+    fn constraints_among(&self, stops: &[u32], ends: [Option<usize>; 2]) -> Result<Constraints> {
         let index_of: FxHashMap<u32, u32> = stops.iter().copied().zip(0..).collect();
         let inside = |&[from, to]: &[u32; 2]| Some([*index_of.get(&from)?, *index_of.get(&to)?]);
         let is_inner = |leg: &[u32; 2]| leg.iter().all(|&stop| !ends.contains(&Some(stop as usize)));
         let mut constraints = Constraints::default();
-        self.constraints.forbidden_among(stops).iter().filter_map(inside).for_each(|leg| constraints.forbid(leg));
+        self.constraints
+            .forbidden_among(stops)
+            .iter()
+            .filter_map(inside)
+            .try_for_each(|leg| constraints.forbid(leg))?;
         constraints.required_legs = self.constraints.required_legs.iter().filter_map(inside).filter(is_inner).collect();
         let edges = self.constraints.required_edges.iter().filter_map(inside).filter(is_inner);
         constraints.required_edges = edges.map(|[a, b]| [a.min(b), a.max(b)]).collect();
-        constraints
+        Ok(constraints)
     }
 }

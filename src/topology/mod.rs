@@ -22,7 +22,7 @@ mod plane;
 
 pub use landscape::{MAX_LANDSCAPE_VALUES, landscapes};
 
-use crate::error::try_with_capacity;
+use crate::error::check_memory;
 use crate::geometry::exact::{ROUNDING, Rescaled};
 use crate::geometry::hilbert_order;
 use crate::{Problem, Result};
@@ -72,7 +72,7 @@ pub fn diagram(points: &[[f64; 2]], complex: Complex) -> Result<Diagram> {
 /// Places on the Earth are seen from above, in metres. These are refused as unsupported: a matrix, points in space
 /// that differ in height, TSPLIB's spheres, and places more than 250 km from their centre.
 pub fn diagram_of(problem: &Problem, complex: Complex) -> Result<Diagram> {
-    std::hint::black_box(try_with_capacity::<[u8; PEAK_BYTES_PER_STOP]>(problem.len())?);
+    check_memory(problem.len(), PEAK_BYTES_PER_STOP)?;
     let points = plane::points_of(problem)?;
     let at = |index: u32| points[index as usize];
     let order = hilbert_order(&points, |a, b| at(a).partial_cmp(&at(b)).expect("coordinates are finite"));

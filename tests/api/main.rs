@@ -8,6 +8,7 @@ mod flight_cases;
 mod flights;
 mod formats;
 mod header;
+mod host;
 mod neural;
 mod problems;
 mod proofs;

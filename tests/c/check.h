@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tsp.h>
+#include <unistd.h>
 
 #define CHECK(condition) check((condition), #condition, __LINE__)
 #define OK(call) CHECK((call) == TSP_OK)
@@ -16,7 +17,7 @@
 static inline void check(bool holds, const char *text, int line) {
     if (!holds) {
         fprintf(stderr, "line %d: %s\nlast error: %s\n", line, text, tsp_last_error());
-        exit(EXIT_FAILURE);
+        abort();
     }
 }
 
@@ -24,14 +25,30 @@ static inline bool near(double value, double expected) {
     return fabs(value - expected) <= 1e-8 * fabs(expected);
 }
 
+// 53 of them.
+static inline uint64_t random_bits(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return *state >> 11;
+}
+
+// In bytes.
+typedef struct {
+    size_t mapped, resident;
+} memory;
+
+static inline memory own_memory(void) {
+    size_t mapped = 0, resident = 0, page = (size_t)sysconf(_SC_PAGESIZE);
+    FILE *pages = fopen("/proc/self/statm", "r");
+    CHECK(pages && fscanf(pages, "%zu %zu", &mapped, &resident) == 2 && fclose(pages) == 0);
+    memory bytes = {mapped * page, resident * page};
+    return bytes;
+}
+
 // The same scatter of points in the unit square on every run.
 static inline tsp_problem *scatter(size_t count) {
     double *xy = (double *)malloc(2 * count * sizeof *xy);
     uint64_t state = 1;
-    for (size_t i = 0; i < 2 * count; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        xy[i] = (double)(state >> 11) / 0x1p53;
-    }
+    for (size_t i = 0; i < 2 * count; i++) xy[i] = (double)random_bits(&state) / 0x1p53;
     tsp_problem *problem;
     OK(tsp_problem_from_points(xy, count, &problem));
     free(xy);

@@ -19,7 +19,8 @@ const LINKED: [&str; 2] = ["concorde", "linkern"];
 
 /// Puts stops in the best order.
 #[derive(Parser)]
-#[command(name = "tourloom", version, after_help = "`tourloom COMMAND --help` lists the flags of a command.")]
+#[command(name = "tourloom", version, defer = true)]
+#[command(after_help = "`tourloom COMMAND --help` lists the flags of a command.")]
 pub enum Command {
     /// Finds a short route through the stops in a file
     Solve(Box<SolveArgs>),

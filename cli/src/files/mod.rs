@@ -51,17 +51,18 @@ pub struct Source {
 
 /// Reads every problem of a file. A mission needs the `wind` for the costs within its blocks.
 pub fn read(path: &Path, args: TableArgs, wind: Option<Wind>) -> Result<Source> {
-    let read = || {
-        let text = Text::read(path)?;
-        ensure!(!text.starts_with("PK\x03\x04"), "this is a zip archive: save a workbook as CSV, and a KMZ as KML");
-        // Bytes that are not text may be the real cause of a refusal.
-        let (format, inputs) = read_by_content(&text, path, args, wind).map_err(|error| match text.damage() {
-            Some(damage) => anyhow!("{error:#}; {damage}"),
-            None => error,
-        })?;
-        Ok(Source { text, format, inputs })
-    };
-    read().with_context(|| path.display().to_string())
+    Text::read(path).and_then(|text| parse(text, path, args, wind)).with_context(|| path.display().to_string())
+}
+
+/// As [`read`], for the `text` of the file at `path`.
+pub fn parse(text: Text, path: &Path, args: TableArgs, wind: Option<Wind>) -> Result<Source> {
+    ensure!(!text.starts_with("PK\x03\x04"), "this is a zip archive: save a workbook as CSV, and a KMZ as KML");
+    // Bytes that are not text may be the real cause of a refusal.
+    let (format, inputs) = read_by_content(&text, path, args, wind).map_err(|error| match text.damage() {
+        Some(damage) => anyhow!("{error:#}; {damage}"),
+        None => error,
+    })?;
+    Ok(Source { text, format, inputs })
 }
 
 impl Source {

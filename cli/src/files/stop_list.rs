@@ -88,6 +88,9 @@ impl StopList {
     }
 
     fn into_input(self, text: &Text, problem: tourloom::Result<Problem>, positions: Positions) -> Result<Input> {
+        if let Some([_, inner]) = self.spans.array_windows().find(|[before, span]| span.start < before.end) {
+            return Err(text.fault(inner.start, "a stop lies inside another, so the two cannot change places"));
+        }
         let problem = problem.map_err(|error| text.fault_in(&self.spans, &error))?;
         let names = if self.names.iter().all(String::is_empty) { Vec::new() } else { self.names };
         Ok(Input {

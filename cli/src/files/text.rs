@@ -1,14 +1,11 @@
 //! A file's text, and writing it again with parts of it moved.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::ops::{Deref, Range};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use tourloom::formats::MAX_FILE_BYTES;
 
 use crate::input::numbered_from_one;
 
@@ -25,21 +22,13 @@ pub struct Text {
 
 impl Text {
     pub fn read(path: &Path) -> Result<Self> {
-        let check = |size: u64| {
-            ensure!(size <= MAX_FILE_BYTES, "the file is past the limit of {} GiB", MAX_FILE_BYTES >> 30);
-            Ok(size as usize)
-        };
-        let file = File::open(path)?;
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(check(file.metadata()?.len())?)?;
-        // A pipe has no size beforehand.
-        check(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+        Ok(Self::decode(tourloom::formats::read_bytes(path)?))
+    }
+
+    pub fn decode(bytes: Vec<u8>) -> Self {
+        let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
         let (content, _, damaged) = UTF_8.decode(&bytes);
-        Ok(Self {
-            content: content.into_owned(),
-            marked: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
-            damaged,
-        })
+        Self { content: content.into_owned(), marked, damaged }
     }
 
     /// Says where the file is not text, if it is not.

@@ -8,6 +8,8 @@ use crate::input::Input;
 use crate::markup::quoted;
 
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+/// The deepest that elements may nest, which is also serde_json's limit for JSON.
+const MOST_DEPTH: usize = 128;
 
 /// Reads whichever format the root element names.
 pub fn read(text: &Text) -> Result<(Format, Input)> {
@@ -15,8 +17,12 @@ pub fn read(text: &Text) -> Result<(Format, Input)> {
         roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
             text.fault(text.len(), "broken XML: the file ends too soon")
         }
+        roxmltree::Error::DtdDetected => anyhow!("a DOCTYPE is refused, since its entities could expand without end"),
         _ => anyhow!("line {}: broken XML: {error}", error.pos().row),
     })?;
+    if let Some(node) = document.descendants().find(|node| node.ancestors().nth(MOST_DEPTH + 1).is_some()) {
+        return Err(text.fault(node.range().start, format!("the nesting is past the limit of {MOST_DEPTH}")));
+    }
     let root = document.root_element();
     Ok(match root.tag_name().name().to_lowercase().as_str() {
         "gpx" => (Format::Gpx, gpx::read(text, root)?),

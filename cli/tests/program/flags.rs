@@ -36,6 +36,15 @@ fn the_summary_has_names_and_the_saving_in_kilometres() {
 }
 
 #[test]
+fn an_order_that_breaks_the_flags_is_not_compared_with() {
+    let folder = Folder::with("a.csv", RECTANGLE);
+    for (flags, given) in [("--end 2", None), ("--require 1-3", None), ("--require 1-2 --start 3", Some(16.0))] {
+        assert_eq!(folder.solve(&format!("a.csv {flags}")).json["given_length"].as_f64(), given, "{flags}");
+        assert_eq!(folder.run(&format!("a.csv {flags}")).0.contains("Saved"), given.is_some(), "{flags}");
+    }
+}
+
+#[test]
 fn each_line_is_a_problem_with_a_gap_to_its_own_tour() {
     let lines = "0 0 4 3 4 0 0 3 output 1 2 3 4 1 \n\n0 0 4 3 4 0 0 3 output 1 3 2 4 1 \n";
     let folder = Folder::with("set.txt", lines);

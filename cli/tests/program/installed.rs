@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Folder, RECTANGLE_TSP};
+use crate::support::{Folder, RECTANGLE_TSP, refusal};
 
 const PROJECT: &str = "cmake_minimum_required(VERSION 3.13)
 project(client C)
@@ -50,5 +50,19 @@ fn the_installed_tree_serves_the_program_pkg_config_and_cmake() {
     assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
     for expected in ["\"method\":\"gcn\"", "Final Cycle: 14\n", "(seconds)\ntourloom\n", "[libtourloom.so.0.1]"] {
         assert!(printed.contains(expected), "{printed} lacks {expected}");
+    }
+}
+
+/// This is the program as `cargo install` leaves it, on a system with no ONNX Runtime of its own.
+#[test]
+fn the_program_alone_says_how_to_add_the_runtime_and_takes_none_from_the_working_directory() {
+    let (folder, alone) = (Folder::with("r.tsp", RECTANGLE_TSP), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")));
+    let program = alone.as_ref().unwrap().path().join("tourloom");
+    std::fs::hard_link(env!("CARGO_BIN_EXE_tourloom"), &program).unwrap();
+    folder.write("libonnxruntime.so", "a decoy");
+    for (path, cause) in [("", "No such file"), ("/nowhere:", "working directory"), (".", "working directory")] {
+        let mut command = Command::new(&program);
+        command.current_dir(folder.path("")).env_clear().env("LD_LIBRARY_PATH", path);
+        refusal(command.args(["solve", "r.tsp", "--method", "gcn"]), &[cause, "pip install", "TOURLOOM_ORT_LIBRARY"]);
     }
 }

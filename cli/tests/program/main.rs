@@ -9,6 +9,7 @@ mod limits;
 mod maps;
 mod mission_rules;
 mod output;
+mod oversized;
 mod persistence;
 mod plans;
 mod proofs;

@@ -107,7 +107,7 @@ fn a_ring_stays_closed() {
 #[test]
 fn broken_maps_are_refused() {
     let route = "<rte><rtept lat='0' lon='0'/></rte>";
-    let broken: [(&str, String, &[&str]); 9] = [
+    let broken: [(&str, String, &[&str]); 10] = [
         ("a.json", "[[0, 0], [1, 1]]".into(), &["JSON object"]),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [8, 147]}".into(), &["latitude", "swapped"]),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [8, \"47\"]}".into(), &["line 2"]),
@@ -116,6 +116,7 @@ fn broken_maps_are_refused() {
         ("a.gpx", "<gpx>\n<wpt lat='47,5' lon='8'/></gpx>".into(), &["line 2", "47,5"]),
         ("a.gpx", format!("<gpx>{route}{route}</gpx>"), &["2 routes"]),
         ("a.kml", "<kml>\n<Placemark>".into(), &["line 2", "XML"]),
+        ("a.kml", include_str!("../../fuzz-seeds/xml/nested.kml").into(), &["line 2", "inside"]),
         ("a.fpl", "<flight-plan><route>\n<route-point/></route></flight-plan>".into(), &["line 2", "table"]),
     ];
     for (name, content, words) in broken {

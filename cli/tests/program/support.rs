@@ -69,15 +69,20 @@ impl Folder {
         Solved { length: json["length"].as_f64().unwrap(), order, json, notes }
     }
 
-    /// Checks that the run is refused in one line that has all of `words`.
     #[track_caller]
     pub fn refuses(&self, line: &str, words: &[&str]) {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        let message = String::from_utf8(stderr).unwrap();
-        assert!(matches!(status.code(), Some(1 | 2)), "{line}: {status}, {message}");
-        assert!(stdout.is_empty() && message.lines().count() == 1, "{line}: {message}");
-        assert!(words.iter().all(|word| message.contains(word)), "{line}: {message} lacks one of {words:?}");
+        refusal(&mut self.command(line), words);
     }
+}
+
+/// Checks that `command` is refused in one line that has all of `words`.
+#[track_caller]
+pub fn refusal(command: &mut Command, words: &[&str]) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let message = String::from_utf8(stderr).unwrap();
+    assert!(matches!(status.code(), Some(1 | 2)), "{command:?}: {status}, {message}");
+    assert!(stdout.is_empty() && message.lines().count() == 1, "{command:?}: {message}");
+    assert!(words.iter().all(|word| message.contains(word)), "{command:?}: {message} lacks one of {words:?}");
 }
 
 impl Solved {

@@ -1,6 +1,6 @@
 //! `NODE_COORD_SECTION` and `DISPLAY_DATA_SECTION`: one `node x y` line for each stop, in any order.
 
-use crate::error::try_with_capacity;
+use crate::error::try_filled;
 use crate::formats::scanner::{Scanner, number, quoted, stop};
 use crate::{Error, Problem, Result, TsplibRule};
 
@@ -21,8 +21,7 @@ impl<'a> Coordinates<'a> {
             return Err(miscounted(start, 0));
         }
         // Coordinates that have been read are finite, so NaN marks a stop that is still to come.
-        let mut points = try_with_capacity(count)?;
-        points.resize(count, [f64::NAN; 3]);
+        let mut points = try_filled([f64::NAN; 3], count)?;
         for read in 0..count {
             let node = scanner.datum().ok_or_else(|| miscounted(*scanner, read))?;
             read_node(node, scanner, axes, &mut points).map_err(|error| scanner.locate(error))?;

@@ -4,18 +4,15 @@ mod coordinates;
 mod header;
 mod weights;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use self::coordinates::Coordinates;
 use self::header::{Header, WeightType};
 use self::weights::Weights;
+use super::file::{decode, read_bytes};
 use super::scanner::{Scanner, stop};
-use crate::{Error, ErrorKind, Problem, Result};
-
-/// The largest file that [`read_tsplib_file`] reads.
-pub const MAX_FILE_BYTES: u64 = 4 << 30;
+use crate::error::try_push;
+use crate::{Error, Problem, Result};
 
 /// What a TSPLIB file holds.
 #[derive(Clone, Debug)]
@@ -32,23 +29,8 @@ pub struct TsplibFile {
 pub fn read_tsplib_file(path: impl AsRef<Path>) -> Result<TsplibFile> {
     let path = path.as_ref();
     read_bytes(path)
-        .and_then(|bytes| read_tsplib(&encoding_rs::UTF_8.decode(&bytes).0))
+        .and_then(|bytes| read_tsplib(&decode(&bytes)?))
         .map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let unreadable = |error: io::Error| Error::new(ErrorKind::Io, error.to_string());
-    let check = |size: u64| match size {
-        ..=MAX_FILE_BYTES => Ok(size as usize),
-        _ => {
-            Err(Error::new(ErrorKind::TooLarge, format!("the file is past the limit of {} GiB", MAX_FILE_BYTES >> 30)))
-        }
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    let mut bytes = crate::error::try_with_capacity(check(file.metadata().map_err(unreadable)?.len())?)?;
-    // A pipe does not know its size beforehand.
-    check(file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)?;
-    Ok(bytes)
 }
 
 /// Reads the text of a TSPLIB file. Errors begin with `line N:` where one line is at fault.
@@ -132,7 +114,7 @@ fn read_fixed_edges<'a>(scanner: &mut Scanner<'a>, count: usize) -> Result<Vec<(
             Some(from) => read_fixed_edge(from, scanner, count),
             None => Err(Error::invalid("the fixed edges do not end with -1; the file may be truncated")),
         };
-        edges.push((edge.map_err(|error| scanner.locate(error))?, *scanner));
+        try_push(&mut edges, (edge.map_err(|error| scanner.locate(error))?, *scanner))?;
     }
 }
 

@@ -1,7 +1,7 @@
 //! `EDGE_WEIGHT_SECTION`: a matrix or one triangle of it, wherever its lines wrap.
 
 use super::header::about_dimension;
-use crate::error::try_with_capacity;
+use crate::error::try_filled;
 use crate::formats::scanner::{Scanner, number};
 use crate::problem::check_count;
 use crate::{Error, MAX_MATRIX_STOPS, Problem, Result};
@@ -56,8 +56,7 @@ impl<'a> Weights<'a> {
         if needed > scanner.most_words_left() {
             return Err(miscounted());
         }
-        let mut costs = try_with_capacity(count * count)?;
-        costs.resize(count * count, 0.0);
+        let mut costs = try_filled(0.0, count * count)?;
         for [row, column] in layout.cells(count) {
             let cost = number(scanner.datum().ok_or_else(miscounted)?).map_err(|error| scanner.locate(error))?;
             costs[row * count + column] = cost;

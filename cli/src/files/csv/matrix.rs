@@ -78,9 +78,10 @@ fn is_text(cell: &str) -> bool {
     !matches!(cell, "" | "∞") && !is_number(DecimalMark::Point) && !is_number(DecimalMark::Comma)
 }
 
-/// Whether `cells` are text, or whole numbers that count up by one.
-fn are_labels(cells: &[&str]) -> bool {
-    let numbers: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
+/// Whether `cells` are text, or whole numbers that count up by one. If `shuffled`, as `-o` leaves them, in any order.
+fn are_labels(cells: &[&str], shuffled: bool) -> bool {
+    let mut numbers: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
+    numbers.iter_mut().filter(|_| shuffled).for_each(|numbers| numbers.sort_unstable());
     match numbers.as_deref() {
         Some([only]) => *only == 0,
         Some(numbers) => !numbers.is_empty() && numbers.array_windows().all(|[a, b]| a.checked_add(1) == Some(*b)),
@@ -99,7 +100,8 @@ fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) ->
     };
     // Text in the corner is a heading, unless it fills the diagonal, as "-" may, or nothing else is labelled.
     let heading = is_text(top[0]) && top[0] != corner[1][1];
-    if top.len() == side.len() && (heading || top[0].is_empty() && are_labels(&top[1..])) {
+    // An empty corner is more likely a cost if the diagonal is empty too.
+    if top.len() == side.len() && (heading || top[0].is_empty() && are_labels(&top[1..], !corner[1][1].is_empty())) {
         match mismatch(&top[1..]) {
             None => return Ok((true, true)),
             Some([column, row]) if top[1..].iter().any(|cell| is_text(cell)) => {
@@ -112,12 +114,12 @@ fn labelling(top: &[&str], side: &[&str], corner: [[&str; 2]; 2], wide: bool) ->
     }
     // Numbers along one side only may be the costs of a matrix that is not square, unless a zero diagonal follows.
     let alone = |cells: &[&str], diagonal: &str| {
-        are_labels(cells) && (is_text(cells[0]) || diagonal.trim_matches(['0', '.', ',']).is_empty())
+        are_labels(cells, true) && (is_text(cells[0]) || diagonal.trim_matches(['0', '.', ',']).is_empty())
     };
     let tall = top.len() + 1 == side.len();
     Ok(match () {
         // R leaves the corner out.
-        _ if tall && are_labels(top) && mismatch(top).is_none() => (true, true),
+        _ if tall && are_labels(top, true) && mismatch(top).is_none() => (true, true),
         _ if tall && alone(top, corner[1][0]) => (true, false),
         _ => (false, (wide || heading && is_text(corner[1][0])) && alone(side, corner[0][1])),
     })
