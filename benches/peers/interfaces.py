@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from race import print_head, print_row
 from solvers import BUILT, TOURLOOM
 
@@ -50,6 +51,7 @@ FEATURES = {
     "persistence": Feature("", {}),
 }
 
+Numbers = NDArray[np.float64]
 Timing = tuple[float, float]
 """Seconds, and the result."""
 
@@ -63,21 +65,21 @@ def quickest(work: Callable[[], float], repeats: int) -> Timing:
     return min(once() for _ in range(repeats))
 
 
-def driver(language: str, name: str, numbers: Any, repeats: int) -> Timing:
+def driver(language: str, name: str, numbers: Numbers, repeats: int) -> Timing:
     command = [str(BUILT / f"release/driver-{language}"), name, str(len(numbers)), str(repeats)]
     seconds, result = map(float, subprocess.check_output(command, input=numbers.tobytes()).split())
     return seconds, result
 
 
-def in_python(name: str, numbers: Any) -> float:
+def in_python(name: str, numbers: Numbers) -> float:
     if name == "persistence":
         return len(tourloom.Diagram(numbers).h1)
     make = {"matrix": tourloom.Problem.from_matrix, "places": tourloom.Problem.from_places}.get(name)
     return float(tourloom.solve(make(numbers) if make else numbers, **FEATURES[name].keywords).length)
 
 
-def program(*words: object) -> Any:
-    return json.loads(subprocess.check_output([str(word) for word in (TOURLOOM, *words, "--json")]))
+def program(*words: object) -> dict[str, Any]:
+    return dict(json.loads(subprocess.check_output([str(word) for word in (TOURLOOM, *words, "--json")])))
 
 
 def by_program(name: str, file: Path) -> float:
@@ -86,7 +88,7 @@ def by_program(name: str, file: Path) -> float:
     return float(program("solve", file, "--threads", 1, *FEATURES[name].flags.split())["length"])
 
 
-def write_table(file: Path, name: str, numbers: Any) -> None:
+def write_table(file: Path, name: str, numbers: Numbers) -> None:
     header = {"matrix": "", "places": "lat,lon\n"}.get(name, "x,y\n")
     file.write_text(header + "".join(",".join(map(repr, row)) + "\n" for row in numbers.tolist()))
 
