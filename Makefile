@@ -6,6 +6,7 @@
 #   make install      what `make` builds, in PREFIX (/usr/local), under DESTDIR if that is set
 #   make wheel        the Python package, in dist/
 #   make test         every test; TOURLOOM_TEST_DATA=DIR adds those on published instances
+#   make test-packages  install in every way, from here and from a git URL, and run a model through each
 #   make lint         rustfmt, clippy, ruff and mypy
 #   make fuzz         fuzz each parser and the C calls for FUZZ_SECONDS (600); ARGS names only some
 #   make header       write include/tsp.h again
@@ -55,11 +56,10 @@ UNPACK := $(PYTHON) scripts/unpack_wheels.py
 define build_wheel
 	$(REQUIRE) pip
 	rm -f $(2)/tourloom-*.whl
-	TOURLOOM_BUILD="$(CURDIR)/$(1)" TOURLOOM_ORT_LICENSE="$(CURDIR)/$(ORT)/onnxruntime/LICENSE" \
-		$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir $(2) ./bindings/python
+	TOURLOOM_BUILD="$(CURDIR)/$(1)" $(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir $(2) ./bindings/python
 endef
 
-.PHONY: all demo install wheel test test-bindings lint fuzz header trainer model attention-models bench bench-peers \
+.PHONY: all demo install wheel test test-bindings test-packages lint fuzz header trainer model attention-models bench bench-peers \
 	bench-attention bench-python bench-interfaces installed-wheel
 .DELETE_ON_ERROR:
 
@@ -96,6 +96,10 @@ test-bindings: $(TESTED)/deps/libonnxruntime.so | $(BINDINGS_FOLDER)
 	site=$$(echo target/python/lib/python*/site-packages) && echo "$(CURDIR)/$(BINDINGS_FOLDER)" > $$site/tests.pth && \
 		$(PYTHON) -m pip install --quiet --no-deps --no-index --target $$site target/python/*.whl
 	TOURLOOM_TESTED="$(CURDIR)/$(TESTED)" target/python/bin/python -m pytest -q -p no:cacheprovider bindings/tests $(ARGS)
+
+test-packages: wheel
+	$(REQUIRE) c++ pkg-config cmake git
+	scripts/check-packages
 
 # Tests run in their own crate's folder.
 ifdef TOURLOOM_TEST_DATA

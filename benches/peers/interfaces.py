@@ -42,8 +42,8 @@ FEATURES = {
     "matrix": Feature("--matrix", {}),
     "end": Feature("--end 2", {"end": 1}),
     "wind": Feature("--airspeed 3 --wind 90@1", {"wind": (3, 1, 90)}),
-    "range": Feature("--range 3", {"range": 3}),
-    "budget": Feature("--budget 3", {"budget": 3}),
+    "range": Feature("--range 3", {"range": 3}, 100),
+    "budget": Feature("--budget 3", {"budget": 3}, 100),
     "bound": Feature("--bound", {"bound": "always"}),
     "exact": Feature("--exact", {"exact": True}, 100),
     "gcn": Feature("--method gcn", {"method": "gcn"}),
@@ -79,7 +79,8 @@ def in_python(name: str, numbers: Numbers) -> float:
 
 
 def program(*words: object) -> dict[str, Any]:
-    return dict(json.loads(subprocess.check_output([str(word) for word in (TOURLOOM, *words, "--json")])))
+    command = [str(word) for word in (TOURLOOM, *words, "--json")]
+    return dict(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
 
 
 def by_program(name: str, file: Path) -> float:

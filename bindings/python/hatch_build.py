@@ -1,4 +1,4 @@
-"""Puts the libraries of the folder in TOURLOOM_BUILD into the wheel, and tags it with the glibc that they need."""
+"""Puts the libraries into the wheel, and tags it with the glibc that they need."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ import os
 import platform
 import re
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+CHECKOUT = Path(__file__).resolve().parents[2]
 LIBRARIES = ("libtourloom.so", "libonnxruntime.so")
 
 
@@ -19,15 +21,23 @@ def glibc_minor(libraries: list[Path]) -> int:
     return max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", needs)))
 
 
+def built() -> Path:
+    """The folder of the libraries: that of TOURLOOM_BUILD, or else what `make` builds, as for a git URL."""
+    if "TOURLOOM_BUILD" in os.environ:
+        return Path(os.environ["TOURLOOM_BUILD"])
+    # Through PYTHONPATH an isolated build hides pip, with which make fetches ONNX Runtime.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run(["make", f"PYTHON={sys.executable}"], cwd=CHECKOUT, env=environment, check=True)
+    return CHECKOUT / "target/release"
+
+
 class AddLibraries(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if "TOURLOOM_BUILD" not in os.environ:
-            raise RuntimeError(
-                "the package needs the built libraries: run `make wheel`, and install the wheel in dist/"
-            )
-        libraries = [Path(os.environ["TOURLOOM_BUILD"], name) for name in LIBRARIES]
+        folder = built()
+        libraries = [folder / name for name in LIBRARIES]
         files = {str(library): f"tourloom/{library.name}" for library in libraries}
-        files[os.environ["TOURLOOM_ORT_LICENSE"]] = "tourloom/licenses/LICENSE-onnxruntime"
+        licence = max(CHECKOUT.glob(".deps/onnxruntime-*/onnxruntime/LICENSE"))
+        files[str(licence)] = "tourloom/licenses/LICENSE-onnxruntime"
         build_data["force_include"].update(files)
         build_data["pure_python"] = False
         build_data["tag"] = f"py3-none-manylinux_2_{glibc_minor(libraries)}_{platform.machine()}"

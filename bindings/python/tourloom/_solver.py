@@ -27,6 +27,8 @@ QUICK_STOPS = 200
 _QUICK_OPTIONS = frozenset({"method", "improve", "stop_at", "bound", "threads", "seed"})
 # These keep it as short, up to these values.
 _QUICK_UP_TO = {"effort": 1.0, "time_limit": 0.1}
+# So does a proof, up to this many stops.
+_QUICK_EXACT_STOPS = 25
 
 
 class Keywords(Route, Options, total=False):
@@ -36,7 +38,7 @@ class Keywords(Route, Options, total=False):
 def _is_quick(problem: Problem, options: Mapping[str, object]) -> bool:
     for name, value in options.items():
         is_small = name in _QUICK_UP_TO and isinstance(value, (int, float)) and value <= _QUICK_UP_TO[name]
-        if not (is_small or name in _QUICK_OPTIONS):
+        if not (is_small or name in _QUICK_OPTIONS or (name == "exact" and len(problem) <= _QUICK_EXACT_STOPS)):
             return False
     return len(problem) <= QUICK_STOPS and "range" not in problem._calls and "budget" not in problem._calls
 

@@ -10,7 +10,7 @@ use super::{FILES, LimitArgs, ROUTE, SEARCH, SearchArgs, TableArgs, method};
 use crate::units::{self, WindReport};
 
 #[derive(Args)]
-#[command(allow_negative_numbers = true, after_help = "Stops are numbered from 1, in the order of the file.")]
+#[command(allow_negative_numbers = true, after_help = include_str!("solve-help.txt"))]
 pub struct SolveArgs {
     /// CSV, QGroundControl .plan, Mission Planner .waypoints, GeoJSON, GPX, KML, Garmin .fpl, TSPLIB, or one
     /// instance per line

@@ -153,3 +153,14 @@ fn a_structure_scan_moves_whole_and_a_landing_pattern_stays_last() {
     plan["mission"]["items"][1]["complexItemType"] = json!("Orbit");
     Folder::with("a.plan", plan.to_string()).refuses("a.plan", &["item 2", "Orbit"]);
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let plain = include_str!("../../fuzz-seeds/plan/fence.plan");
+    let pointed = plain.replace("16,", "16.0,").replace(":2,", ":2.0,").replace(":3,", ":3.0,");
+    let solve = |text: &str| Folder::with("a.plan", text).solve("a.plan -o b.plan");
+    assert_eq!((solve(&pointed).order, solve(&pointed).length), (solve(plain).order, solve(plain).length));
+    for command in ["16.5", "-16", "65536"] {
+        Folder::with("a.plan", plain.replace("16,", &format!("{command},"))).refuses("a.plan", &["line 6", "to 65535"]);
+    }
+}

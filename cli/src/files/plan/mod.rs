@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Text;
-use super::json::parse;
+use super::json::{Whole, parse};
 use crate::mission::command::WAYPOINT;
 use crate::mission::fence::Zone;
 use crate::mission::{Entry, FRAME_SEA, Instruction, Item, Mission};
@@ -24,7 +24,7 @@ const FIXED_WING: u32 = 1;
 #[serde(rename_all = "camelCase")]
 struct Plan<'a> {
     file_type: String,
-    version: u32,
+    version: Whole<u32>,
     #[serde(borrow)]
     mission: Option<&'a RawValue>,
     geo_fence: Option<&'a RawValue>,
@@ -34,11 +34,11 @@ struct Plan<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct MissionPart<'a> {
-    version: u32,
+    version: Whole<u32>,
     #[serde(borrow)]
     items: Vec<&'a RawValue>,
     planned_home_position: Option<[Option<f64>; 3]>,
-    vehicle_type: Option<u32>,
+    vehicle_type: Option<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -56,8 +56,8 @@ struct Kind {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SimpleItem<'a> {
-    command: u16,
-    frame: u8,
+    command: Whole<u16>,
+    frame: Whole<u8>,
     #[serde(borrow)]
     params: Vec<&'a RawValue>,
     /// Older files keep the last three parameters here.
@@ -71,7 +71,7 @@ struct SimpleItem<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Fence {
-    version: u32,
+    version: Whole<u32>,
     polygon: Vec<[f64; 2]>,
     polygons: Vec<Polygon>,
     circles: Vec<CircleZone>,
@@ -116,7 +116,7 @@ pub fn read(text: &Text) -> Result<Mission> {
         home: home.map(|home| Instruction::at(WAYPOINT, FRAME_SEA, home)),
         fence: plan.geo_fence.map(|raw| fence(text, raw.get())).transpose()?.unwrap_or_default(),
         has_rally_points: plan.rally_points.is_some_and(|rally| !rally.points.is_empty()),
-        fixed_wing: part.vehicle_type.filter(|&kind| kind != GENERIC).map(|kind| kind == FIXED_WING),
+        fixed_wing: part.vehicle_type.filter(|kind| kind.0 != GENERIC).map(|kind| kind.0 == FIXED_WING),
         ..Mission::default()
     };
     for raw in part.items.into_iter().map(RawValue::get) {
@@ -131,7 +131,7 @@ pub fn read(text: &Text) -> Result<Mission> {
     Ok(mission)
 }
 
-fn check_version(what: &str, version: u32, known: &[u32]) -> Result<()> {
+fn check_version(what: &str, Whole(version): Whole<u32>, known: &[u32]) -> Result<()> {
     let names: Vec<String> = known.iter().map(u32::to_string).collect();
     ensure!(known.contains(&version), "{what} has version {version}, and only version {} is known", names.join(" or "));
     Ok(())
@@ -143,7 +143,7 @@ fn next_number(items: &[Item]) -> u32 {
 
 fn add_simple(text: &Text, raw: &str, items: &mut Vec<Item>) -> Result<()> {
     let (item, span): (SimpleItem, _) = (parse(text, raw)?, text.span_of(raw));
-    let number = item.do_jump_id.map_or(Ok(next_number(items)), |id| parse(text, id.get()))?;
+    let number = item.do_jump_id.map_or(Ok(Whole(next_number(items))), |id| parse(text, id.get()))?.0;
     let moved = if item.params.len() == 4 { &item.coordinate[..] } else { &[] };
     let value = |raw: &&RawValue| Ok(parse::<Option<f64>>(text, raw.get())?.unwrap_or(f64::NAN));
     let values: Vec<f64> = item.params.iter().chain(moved).map(value).collect::<Result<_>>()?;
@@ -151,7 +151,7 @@ fn add_simple(text: &Text, raw: &str, items: &mut Vec<Item>) -> Result<()> {
     let params = values.try_into().map_err(refuse)?;
     let auto_continue = item.auto_continue.unwrap_or(true);
     let [number_span, target_span] = [item.do_jump_id, Some(item.params[0])].map(|raw| Some(text.span_of(raw?.get())));
-    let instruction = Instruction { command: item.command, frame: item.frame, params, auto_continue };
+    let instruction = Instruction { command: item.command.0, frame: item.frame.0, params, auto_continue };
     items.push(Item { instruction, number, span, number_span, target_span });
     Ok(())
 }
@@ -174,7 +174,7 @@ fn fence(text: &Text, raw: &str) -> Result<Vec<Zone>> {
     if !zones.iter().all(is_sound) {
         return Err(text.fault(text.span_of(raw).start, "a zone of the fence has no area, or lies off the Earth"));
     }
-    if !zones.is_empty() || fence.version != 0 {
+    if !zones.is_empty() || fence.version.0 != 0 {
         check_version("the fence", fence.version, &[1, 2])?;
     }
     Ok(zones)

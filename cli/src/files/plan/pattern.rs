@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::{add_simple, check_version, next_number};
 use crate::files::Text;
-use crate::files::json::parse;
+use crate::files::json::{Whole, parse};
 use crate::mission::command::{LAND, LAND_START, ROI_NONE, WAYPOINT};
 use crate::mission::{FRAME_HOME, FRAME_NONE, FRAME_SEA, Instruction, Item, MOST_ITEMS};
 
@@ -16,7 +16,7 @@ const METRES_PER_DEGREE: f64 = 111_320.0;
 #[serde(rename_all = "camelCase")]
 struct Head {
     complex_item_type: String,
-    version: u32,
+    version: Whole<u32>,
 }
 
 #[derive(Deserialize)]
