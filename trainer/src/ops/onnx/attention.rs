@@ -96,7 +96,8 @@ impl AttentionOps for OnnxBuilder<'_> {
     fn sample(&self, logits: &String, quantile: &String) -> String {
         let probabilities = self.softmax(logits);
         let sums = self.node("CumSum", &[&probabilities, &self.whole(3)]);
-        let total = self.node_with("ReduceMax", &[&sums], vec![integer_list("axes", &[3])]);
+        // The last sum is the greatest, and on CUDA `ReduceMax` would need cuDNN.
+        let total = self.node_with("Gather", &[&sums, &self.integers(&[-1])], vec![integer("axis", 3)]);
         let is_past = self.node("Greater", &[&sums, &self.mul(quantile, &total)]);
         let is_possible = self.node("Greater", &[&probabilities, &self.scalar(0.0)]);
         let first = self.highest(&self.cast(&self.node("And", &[&is_past, &is_possible]), DataType::FLOAT));
