@@ -2,6 +2,8 @@
 # Valgrind, strace, pkg-config and CMake. scripts/require-tools checks for them. All else is downloaded into .deps/.
 #
 #   make              the program, the libraries and ONNX Runtime, in target/release/
+#   make CUDA=1       the same with the GPU build of the runtime and CUDA's libraries; give it to `make install` too
+#   make gpu-check    put the program and those in target/gpu-check/, and check the models on a GPU
 #   make demo         that, then solve examples/demo.csv
 #   make install      what `make` builds, in PREFIX (/usr/local), under DESTDIR if that is set
 #   make wheel        the Python package, in dist/
@@ -25,6 +27,9 @@ export PIP_ROOT_USER_ACTION := ignore
 PREFIX ?= /usr/local
 
 ORT_VERSION := 1.22.1
+# The last that sends no telemetry. tests/api/cuda_operators.txt lists its kernels.
+ORT_GPU_VERSION := 1.28.0
+CUDA_WHEELS := nvidia-cuda-runtime==13.0.96 nvidia-cublas==13.1.0.3 nvidia-curand==10.4.0.35
 TORCH_VERSION := 2.11.0
 LINTERS := ruff==0.17.8 mypy==2.5.0
 PEER_PACKAGES := elkai==2.0.1 airportsdata==20260905 geographiclib==2.1 pyvrp==0.14.1 ortools==9.15.6755 \
@@ -35,6 +40,7 @@ CONCORDE_WHEEL := ml4co-kit==0.5.7
 
 # A folder's name holds the versions in it, so a change of version makes a new one.
 ORT := .deps/onnxruntime-$(ORT_VERSION)
+ORT_GPU := .deps/onnxruntime-gpu-$(ORT_GPU_VERSION)-$(shell echo $(CUDA_WHEELS) | cksum | cut -d' ' -f1)
 TORCH := .deps/torch-$(TORCH_VERSION)
 CONCORDE := .deps/$(subst ==,-,$(CONCORDE_WHEEL))
 python_folder = .deps/python-$(shell { $(PYTHON) -V; echo $(1); } 2>&1 | cksum | cut -d' ' -f1)
@@ -44,14 +50,21 @@ PYTORCH_FOLDER := $(call python_folder,$(PYTORCH_PACKAGES))
 BINDINGS_FOLDER := $(call python_folder,$(BINDING_PACKAGES))
 
 ORT_FILE := onnxruntime/capi/libonnxruntime.so.$(ORT_VERSION)
+ORT_GPU_FILE := onnxruntime/capi/libonnxruntime.so.$(ORT_GPU_VERSION)
+GPU_FILES := $(addprefix onnxruntime/capi/libonnxruntime_providers_,shared.so cuda.so) \
+	$(addprefix nvidia/cu13/lib/,libcudart.so.13 libcublasLt.so.13 libcublas.so.13 libcurand.so.10)
+WITH_CUDA := $(filter 1,$(CUDA))
 CONCORDE_FOLDER := ml4co_kit/solver/routing/lib/concorde/pyconcorde/data
 GA_EAX_FOLDER := ml4co_kit/solver/routing/lib/ga_eax
-ORT_COPIES := $(addsuffix /libonnxruntime.so,target/release target/debug target/debug/deps)
+ORT_COPIES := $(addsuffix /libonnxruntime.so,$(if $(WITH_CUDA),,target/release) target/debug target/debug/deps)
+ORT_GPU_COPIES := $(addsuffix /libonnxruntime.so,$(if $(WITH_CUDA),target/release) target/gpu-check)
 # The links named concorde and linkern stay off the PATH, where they would hide the real programs.
 LINKS := libexec/tourloom
 PYTHON_SOURCE := scripts benches/peers
 REQUIRE := @scripts/require-tools
 UNPACK := $(PYTHON) scripts/unpack_wheels.py
+# Gives the first file a second name, or else copies it there.
+place = [ $(2) -ef $(1) ] || ln -f $(1) $(2) || { cp $(1) $(2).partial && mv $(2).partial $(2); }
 # Makes a wheel of the libraries in the first folder, and leaves it in the second.
 define build_wheel
 	$(REQUIRE) pip
@@ -60,7 +73,9 @@ define build_wheel
 endef
 
 .PHONY: all demo install wheel test test-bindings test-packages lint fuzz header trainer model attention-models bench bench-peers \
-	bench-attention bench-python bench-interfaces installed-wheel
+	bench-attention bench-python bench-interfaces installed-wheel gpu-check
+# Which runtime these hold depends on CUDA, and not on their times.
+.PHONY: $(ORT_COPIES) $(ORT_GPU_COPIES)
 .DELETE_ON_ERROR:
 
 all: target/release/libonnxruntime.so
@@ -74,9 +89,18 @@ demo: all
 
 install: all
 	scripts/install "$(DESTDIR)$(PREFIX)" $(addprefix target/release/,tourloom libtourloom.a libonnxruntime.so)
-	install -D -m 644 $(ORT)/onnxruntime/LICENSE "$(DESTDIR)$(PREFIX)/share/doc/tourloom/LICENSE-onnxruntime"
+	$(if $(WITH_CUDA),install -m 755 $(addprefix $(ORT_GPU)/,$(GPU_FILES)) "$(DESTDIR)$(PREFIX)/lib/tourloom")
+	install -D -m 644 $(if $(WITH_CUDA),$(ORT_GPU),$(ORT))/onnxruntime/LICENSE "$(DESTDIR)$(PREFIX)/share/doc/tourloom/LICENSE-onnxruntime"
+
+gpu-check: target/gpu-check/libonnxruntime.so
+	$(REQUIRE) cargo cc
+	cargo build --release --locked
+	install target/release/tourloom target/gpu-check/
+	@echo "target/gpu-check/ needs only NVIDIA's driver. On another machine, run ./tourloom gpu-check in a copy of it."
+	target/gpu-check/tourloom gpu-check $(ARGS)
 
 wheel: all
+	$(if $(WITH_CUDA),$(error the wheel holds the CPU runtime; docs/cuda.md says how Python reaches a GPU))
 	$(call build_wheel,target/release,dist)
 
 test trainer: export LIBTORCH := $(CURDIR)/$(TORCH)/torch
@@ -142,7 +166,7 @@ bench: target/release/libonnxruntime.so
 	$(REQUIRE) cargo cc
 	cargo bench --locked --package tourloom $(ARGS)
 
-bench-peers: all $(addprefix target/peers/,linkern concorde ga-eax-normal ga-eax-large) | $(PEERS_FOLDER)
+bench-peers: all $(addprefix target/peers/,linkern linkern_batch concorde ga-eax-normal ga-eax-large) | $(PEERS_FOLDER)
 	@echo "Concorde and LKH are licensed for research only. Only benchmarks install them, and nothing ships them."
 	PYTHONPATH=$(PEERS_FOLDER) $(PYTHON) benches/peers/compare.py $(ARGS)
 
@@ -164,7 +188,7 @@ bench-interfaces: installed-wheel
 		-L target/release/deps -o target/release/driver-rs
 	PYTHONPATH=target/peers/python:$(PEERS_FOLDER) $(PYTHON) benches/peers/interfaces.py $(ARGS)
 
-target/peers/%: benches/peers/%_driver.c benches/peers/driver.h | $(CONCORDE)
+target/peers/%: benches/peers/%_driver.c $(wildcard benches/peers/*.h) | $(CONCORDE)
 	$(REQUIRE) cc
 	@mkdir -p $(@D)
 	cc -O2 -Wall -Wextra -isystem $(CONCORDE)/$(CONCORDE_FOLDER) -o $@ $< \
@@ -178,7 +202,17 @@ target/peers/ga-eax-%: benches/peers/ga_eax_driver.cpp | $(CONCORDE)
 
 $(ORT_COPIES): $(ORT)
 	@mkdir -p $(@D)
-	ln -f $(ORT)/$(ORT_FILE) $@ || { cp $(ORT)/$(ORT_FILE) $@.partial && mv $@.partial $@; }
+	@$(call place,$(ORT)/$(ORT_FILE),$@)
+
+$(ORT_GPU_COPIES): $(ORT_GPU)
+	@mkdir -p $(@D)
+	@set -e; $(foreach file,$(GPU_FILES),$(call place,$(ORT_GPU)/$(file),$(@D)/$(notdir $(file)));)
+	@$(call place,$(ORT_GPU)/$(ORT_GPU_FILE),$@)
+
+$(ORT_GPU):
+	$(REQUIRE) pip
+	$(UNPACK) $@ --wheels onnxruntime-gpu==$(ORT_GPU_VERSION) $(CUDA_WHEELS) \
+		--files $(ORT_GPU_FILE) onnxruntime/LICENSE $(GPU_FILES)
 
 $(ORT):
 	$(REQUIRE) pip

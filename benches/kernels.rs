@@ -70,8 +70,9 @@ fn decoders(criterion: &mut Criterion) {
     let tasks = [Task { points: points(100), shape: Shape::Closed }];
     for count in [1, 100] {
         let rollouts: Vec<_> = (0..count).map(|start| Rollout { start: Some(start), sampled: false }).collect();
-        let [all_steps, no_steps] = [tasks[0].steps(), 0]
-            .map(|steps| Inputs::new(design, &tasks, &rollouts, steps, &mut Rng::seed_from_u64(1)).unwrap());
+        let [all_steps, no_steps] = [tasks[0].steps(), 0].map(|steps| {
+            Inputs::new(design, &tasks, &rollouts).unwrap().with_steps(steps, &rollouts, &mut Rng::seed_from_u64(1))
+        });
         criterion.bench_function(&format!("decoder/graph/{count}"), |bencher| {
             bencher.iter(|| graph.outputs(&all_steps).unwrap())
         });

@@ -90,11 +90,11 @@ typedef enum {
 
 // Where a model runs. The search always runs on the CPU.
 typedef enum {
-  // Whichever measures best, which for a single problem is the CPU.
+  // The CPU, since no GPU has been measured against it. tsp_solution_device names the device that ran.
   TSP_DEVICE_AUTO = 0,
   // The CPU.
   TSP_DEVICE_CPU = 1,
-  // The first CUDA device. The solve fails if the model cannot run there.
+  // The GPU of tsp_options_set_gpu. The solve fails if the model cannot run there.
   TSP_DEVICE_CUDA = 2,
 } tsp_device;
 
@@ -171,6 +171,9 @@ typedef struct tsp_diagram tsp_diagram;
 // The graph network's opinion of the edges near each stop.
 typedef struct tsp_heat_map tsp_heat_map;
 
+// The runtime, its providers, the GPUs and the models.
+typedef struct tsp_inventory tsp_inventory;
+
 // The settings of a solve. One handle can serve many solves.
 typedef struct tsp_options tsp_options;
 
@@ -181,8 +184,16 @@ typedef struct tsp_problem tsp_problem;
 // A route through every stop, or the flights within a range, or the route on a budget.
 typedef struct tsp_solution tsp_solution;
 
-// Keeps loaded models between solves. Many threads may solve with one at the same time.
+// Loads each model once, and keeps it between solves. Many threads may solve with one at the same time.
 typedef struct tsp_solver tsp_solver;
+
+// Gives problem number `index` of a batch, or NULL to end the batch. The problem stays yours, and is copied before any
+// other function of yours is called.
+typedef const tsp_problem *(*tsp_batch_source)(size_t index, void *user_data);
+
+// Receives the result of problem number `index`. With TSP_OK, `solution` is yours to free. With another `status` it is
+// NULL, and tsp_last_error names the cause. Return true to go on, or false to end the batch at once.
+typedef bool (*tsp_batch_receiver)(size_t index, tsp_status status, tsp_solution *solution, void *user_data);
 
 // One edge of a heat map.
 typedef struct {
@@ -213,6 +224,20 @@ extern "C" {
 
 // The library's version, such as "0.1.0". The string lasts as long as the library.
 const char *tsp_version(void);
+
+// Solves up to `count` problems side by side with `solver`, each as tsp_solver_solve would on one thread. Give SIZE_MAX
+// if you do not know how many there are. `source` is asked for each in turn, a bounded number ahead, and `receiver` gets
+// each result in the same order. Both get `user_data`, run on the calling thread, and must not throw or longjmp.
+//
+// `options` may be NULL. Its progress tells of the whole batch: the share of `count` that is received, and the sum of the
+// lengths found. After a cancellation the problems in progress give their best routes so far, and the rest give nothing.
+// A problem fails alone. The call fails only for what would fail them all: the options, the model or the device.
+tsp_status tsp_solver_solve_batch(const tsp_solver *solver,
+                                  size_t count,
+                                  tsp_batch_source source,
+                                  tsp_batch_receiver receiver,
+                                  void *user_data,
+                                  const tsp_options *options);
 
 // Finds the exact persistence diagram of points on a plane. `xy` holds x and y for each of `count` points, and may be
 // NULL if there are none. `complex` is a tsp_complex. `out` receives the diagram.
@@ -314,6 +339,19 @@ size_t tsp_heat_map_count(const tsp_heat_map *heat_map);
 // Frees `heat_map`, which may be NULL, and its edges.
 void tsp_heat_map_free(tsp_heat_map *heat_map);
 
+// Loads ONNX Runtime for `solver`, tries CUDA, and loads each model on the device in `options`, which may be NULL.
+// `out` receives what was found.
+tsp_status tsp_solver_inventory(const tsp_solver *solver, const tsp_options *options, tsp_inventory **out);
+
+// All of `inventory` for reading, as lines of UTF-8 that last until it is freed. If there is no GPU, they say why.
+const char *tsp_inventory_text(const tsp_inventory *inventory);
+
+// The number of GPUs in `inventory`, which is 0 if no model can run on CUDA.
+size_t tsp_inventory_gpu_count(const tsp_inventory *inventory);
+
+// Frees `inventory`, which may be NULL, and its text.
+void tsp_inventory_free(tsp_inventory *inventory);
+
 // Makes options with every default. `out` receives them.
 tsp_status tsp_options_new(tsp_options **out);
 
@@ -326,6 +364,14 @@ tsp_status tsp_options_set_method(tsp_options *options, int method);
 
 // Sets the `device` in `options`: a tsp_device, by default TSP_DEVICE_AUTO.
 tsp_status tsp_options_set_device(tsp_options *options, int device);
+
+// Sets in `options` the `index` of the GPU, numbered from 0 as CUDA does. The device must then be TSP_DEVICE_CUDA,
+// which by default takes the first.
+tsp_status tsp_options_set_gpu(tsp_options *options, size_t index);
+
+// Sets in `options` the most `bytes` that the model's weights and tensors take on the GPU. The device must then be
+// TSP_DEVICE_CUDA. The default, 0, is no limit.
+tsp_status tsp_options_set_gpu_memory(tsp_options *options, size_t bytes);
 
 // Sets in `options` whether local search is to `improve` the constructed route. By default it does.
 tsp_status tsp_options_set_improve(tsp_options *options, bool improve);
@@ -341,7 +387,8 @@ tsp_status tsp_options_set_beam_pick(tsp_options *options, int pick);
 // greedily from other starts and in mirror images first.
 tsp_status tsp_options_set_sample(tsp_options *options, bool sample);
 
-// Sets in `options` the `path` of an ONNX model, which the solve reads. The default, NULL, is the embedded model.
+// Sets in `options` the `path` of an ONNX model, which a solver loads once, and again if the file changes. The default,
+// NULL, is the embedded model.
 tsp_status tsp_options_set_model(tsp_options *options, const char *path);
 
 // Sets the `effort` in `options`, a factor from 0 up on the work of the search.
@@ -363,7 +410,8 @@ tsp_status tsp_options_set_exact(tsp_options *options, bool exact);
 // Sets in `options` when a lower `bound` is found: a tsp_bound, by default TSP_BOUND_AUTO.
 tsp_status tsp_options_set_bound(tsp_options *options, int bound);
 
-// Sets in `options` the most `threads` that a solve uses. With 1, the default, it starts none.
+// Sets in `options` the most `threads` that work at a time. With 1, the default, none is started, but for a batch on
+// CUDA.
 tsp_status tsp_options_set_threads(tsp_options *options, size_t threads);
 
 // Sets the `seed` in `options`, by default 0.

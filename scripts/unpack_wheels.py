@@ -16,7 +16,7 @@ import zipfile
 from pathlib import Path
 
 WHEEL_PYTHON = "3.11"
-WHEEL_PLATFORMS = ("manylinux_2_28", "manylinux_2_25", "manylinux2014")
+WHEEL_PLATFORMS = ("manylinux_2_28", "manylinux_2_27", "manylinux_2_25", "manylinux2014")
 
 
 def download(requirements: list[str], folder: Path) -> None:

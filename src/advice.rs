@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::circuit::{Circuit, cycle};
 use crate::neural::attention::Decoding;
-use crate::neural::{Contract, Ends, HeatMap, Model, Models};
+use crate::neural::{Contract, Ends, HeatMap, LazyModel, Model};
 use crate::problem::Costs;
 use crate::search::greedy;
 use crate::watch::Watch;
@@ -25,32 +25,23 @@ pub(crate) enum Advice {
 
 impl Advice {
     /// Runs the model that the caller asks for, or fails. `auto` may also run one that it expects to win, if it can.
-    pub fn seek(models: &Models, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
-        let may_sample = matches!(options.method, Method::Am | Method::AmP | Method::AmD) || options.model.is_some();
-        if options.sample && !may_sample {
-            return Err(Error::new(ErrorKind::Unsupported, "only the am, am-p and am-d methods can sample routes"));
-        }
-        let needs_model = options.model.is_some() || options.device == Device::Cuda;
-        let run = || Self::from_model(&open(models, circuit, options)?, circuit, options, watch);
+    pub fn seek(model: &LazyModel, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
+        let run = || Self::from_model(open(model, circuit, options)?, circuit, options, watch);
         match (options.method, &circuit.problem.costs) {
-            (Method::Classic, _) if needs_model => Err(Error::new(
-                ErrorKind::Unsupported,
-                "the classic method runs no model, and nothing on CUDA; use gcn",
-            )),
-            (Method::Auto, _) if needs_model => run(),
+            _ if names_model(options) => run(),
             (Method::Auto, Costs::Located(_)) if options.width.is_some() => run(),
             (Method::Auto, Costs::Located(located)) if is_long_run(circuit, options) && !located.has_depth() => {
                 Ok(run().unwrap_or(Self::None))
             }
-            (Method::Auto | Method::Classic, _) => Ok(Self::None),
-            _ => run(),
+            _ => Ok(Self::None),
         }
     }
 
     /// The graph network's heat map, whatever the method in `options`.
-    pub fn heat_map(models: &Models, circuit: &Circuit, options: &Options) -> Result<HeatMap> {
-        let options = Options { method: Method::Gcn, ..options.clone() };
-        open(models, circuit, &options)?.heat_map(&circuit.sites.plane, &options, &|| false)
+    pub fn heat_map(model: &LazyModel, circuit: &Circuit, options: &Options) -> Result<HeatMap> {
+        let options = Options { method: Method::Gcn, sample: false, ..options.clone() };
+        check(&options)?;
+        open(model, circuit, &options)?.heat_map(&circuit.sites.plane, &options, &|| false)
     }
 
     pub fn method(&self) -> Method {
@@ -66,15 +57,13 @@ impl Advice {
         let Contract::Attention(design) = model.contract else {
             return model.heat_map(points, options, interrupted).map(Self::Heat);
         };
-        if options.beam_pick != BeamPick::Shortest {
-            return Err(Error::new(ErrorKind::Unsupported, "only the gcn method can pick the most probable route"));
-        }
         let closed = |route: &[u32]| route.iter().copied().chain(circuit.depot).collect::<Vec<_>>();
         let is_enough = &|route: &[u32], spent: f64| {
-            let tour = greedy(circuit, cycle(&closed(route)).map(|leg| circuit.nodes_of(leg)));
             // An exhaustive search would make no use of a better start.
-            (options.improve && proof::is_small(circuit))
-                || watch.should_stop(circuit, circuit.length(&tour), if options.improve { 0.0 } else { spent })
+            (options.improve && proof::is_small(circuit)) || {
+                let tour = greedy(circuit, cycle(&closed(route)).map(|leg| circuit.nodes_of(leg)));
+                watch.should_stop(circuit, circuit.length(&tour), if options.improve { 0.0 } else { spent })
+            }
         };
         let decoding = Decoding {
             model,
@@ -82,6 +71,7 @@ impl Advice {
             points,
             cost: &|from, to| circuit.leg(from, to),
             options,
+            time_left: watch.time_limit().map(|limit| limit.saturating_sub(watch.elapsed())),
             interrupted,
             is_enough,
         };
@@ -90,14 +80,55 @@ impl Advice {
     }
 }
 
-fn open<'a>(models: &'a Models, circuit: &Circuit, options: &Options) -> Result<Model<'a>> {
+/// Refuses options that no problem could be solved with.
+pub(crate) fn check(options: &Options) -> Result<()> {
+    options.validate()?;
+    if options.device != Device::Cuda && (options.gpu.is_some() || options.gpu_memory.is_some()) {
+        return Err(Error::invalid("a GPU or its memory is given, so the device must be cuda"));
+    }
+    match options.method {
+        Method::Classic if names_model(options) => {
+            Err(Error::new(ErrorKind::Unsupported, "the classic method runs no model, and nothing on CUDA; use gcn"))
+        }
+        // Only the file knows its method.
+        Method::Auto if options.model.is_some() => Ok(()),
+        method => check_decoding(method, options),
+    }
+}
+
+fn check_decoding(method: Method, options: &Options) -> Result<()> {
+    let refusal = match method {
+        Method::Am | Method::AmP | Method::AmD => {
+            (options.beam_pick != BeamPick::Shortest).then_some("only the gcn method can pick the most probable route")
+        }
+        _ => options.sample.then_some("only the am, am-p and am-d methods can sample routes"),
+    };
+    refusal.map_or(Ok(()), |message| Err(Error::new(ErrorKind::Unsupported, message)))
+}
+
+/// Whether `options` ask for a model, whatever the problem.
+fn names_model(options: &Options) -> bool {
+    Method::MODELS.contains(&options.method) || options.model.is_some() || options.device == Device::Cuda
+}
+
+/// Fails now if every problem would fail for its model.
+pub(crate) fn open_if_named(model: &LazyModel, options: &Options) -> Result<()> {
+    if names_model(options) { open_checked(model, options).map(drop) } else { Ok(()) }
+}
+
+fn open_checked<'a>(model: &'a LazyModel, options: &Options) -> Result<&'a Model<'a>> {
+    let model = model.open(options)?;
+    check_decoding(model.contract.method(), options).map(|()| model)
+}
+
+fn open<'a>(model: &'a LazyModel, circuit: &Circuit, options: &Options) -> Result<&'a Model<'a>> {
     if let Costs::Matrix(_) = circuit.problem.costs {
         let method = if options.method == Method::Auto { Method::Gcn } else { options.method }.name();
         let message =
             format!("the {method} method needs coordinates, and this problem has only a cost matrix; use classic");
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    models.open(options)
+    open_checked(model, options)
 }
 
 /// The route's shape, in sites.

@@ -15,6 +15,7 @@
 //! Stops are numbered from 0. The library prints nothing, writes no file and opens no socket.
 
 mod advice;
+mod batch;
 mod circuit;
 mod error;
 mod ffi;
@@ -34,8 +35,9 @@ mod stages;
 pub mod topology;
 mod watch;
 
+pub use batch::BatchItem;
 pub use error::{Error, ErrorKind, Result};
-pub use neural::{attention, model};
+pub use neural::{Inventory, ModelEntry, attention, model};
 pub use options::{
     BeamPick, Bound, Cancel, Device, MAX_EXACT_STOPS, MAX_THREADS, MAX_WIDTH, Method, Options, Progress,
     ProgressCallback,

@@ -37,6 +37,9 @@ impl Method {
     /// Every method.
     pub const ALL: [Self; 6] = [Self::Auto, Self::Classic, Self::Gcn, Self::Am, Self::AmP, Self::AmD];
 
+    /// Those that run a model.
+    pub const MODELS: [Self; 4] = [Self::Gcn, Self::Am, Self::AmP, Self::AmD];
+
     /// The name that the command line uses.
     pub fn name(self) -> &'static str {
         match self {
@@ -53,12 +56,12 @@ impl Method {
 /// Where a model runs. The search always runs on the CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Device {
-    /// Whichever measures best, which for a single problem is the CPU.
+    /// The CPU, since no GPU has been measured against it. The solution names the device that ran.
     #[default]
     Auto,
     /// The CPU.
     Cpu,
-    /// The first CUDA device. The solve fails if the model cannot run there.
+    /// The GPU of [`Options::gpu`]. The solve fails if the model cannot run there.
     Cuda,
 }
 
@@ -97,17 +100,26 @@ pub enum Bound {
 
 /// Ends solves early from any thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    /// Raising that flag raises this one too.
+    parent: Option<Arc<AtomicBool>>,
+}
 
 impl Cancel {
     /// Makes every solve that holds this flag, now or later, return its best route so far.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.load(Ordering::Relaxed))
+    }
+
+    /// A flag that follows this one, and can also be raised alone.
+    pub(crate) fn child(self) -> Self {
+        Self { flag: Arc::default(), parent: Some(self.flag) }
     }
 }
 
@@ -132,6 +144,10 @@ pub struct Options {
     pub method: Method,
     /// Where a model runs.
     pub device: Device,
+    /// The GPU of [`Device::Cuda`], numbered from 0 as CUDA does. `None` is the first.
+    pub gpu: Option<usize>,
+    /// The most bytes that the model's weights and tensors take on that GPU. CUDA itself takes some more.
+    pub gpu_memory: Option<usize>,
     /// Whether local search improves the constructed route. On by default.
     pub improve: bool,
     /// The beam's width, or an attention model's rollouts, where 1 is greedy. `None` chooses by the size of the problem.
@@ -154,7 +170,7 @@ pub struct Options {
     ///
     /// It gives a lower bound either way. Past [`MAX_EXACT_STOPS`] it gives only that, and needs a time limit.
     pub exact: bool,
-    /// The most threads to use. With 1, the default, none is spawned.
+    /// The most threads that work at a time. With 1, the default, none is spawned, but for a batch on CUDA.
     pub threads: usize,
     /// The same problem, seed and thread count give the same order, unless a time limit ends or paces the solve.
     pub seed: u64,
@@ -169,6 +185,8 @@ impl Default for Options {
         Self {
             method: Method::Auto,
             device: Device::Auto,
+            gpu: None,
+            gpu_memory: None,
             improve: true,
             width: None,
             beam_pick: BeamPick::Shortest,
@@ -211,6 +229,9 @@ impl Options {
         }
         if let Some(effort) = self.effort.filter(|effort| !(effort.is_finite() && *effort >= 0.0)) {
             return Err(Error::invalid(format!("effort must be a finite number from 0 up, not {effort}")));
+        }
+        if let Some(bytes) = self.gpu_memory.filter(|&bytes| bytes < 1 << 20) {
+            return Err(Error::invalid(format!("the GPU's memory must be at least 1 MiB, not {bytes} bytes")));
         }
         if self.stop_at.is_some_and(f64::is_nan) {
             return Err(Error::invalid("the length to stop at is not a number"));

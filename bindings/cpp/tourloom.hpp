@@ -22,6 +22,7 @@
 #include <string>
 #include <tsp.h>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace tourloom {
@@ -55,15 +56,18 @@ template <class T> std::vector<T> copied(const void *items, std::size_t count) {
     return copy;
 }
 
-inline void check(tsp_status status) {
-    if (status == TSP_OK)
-        return;
+inline Error last_error(tsp_status status) {
     Error error(status, tsp_last_error());
     std::size_t count = 0;
     const std::size_t *stops = tsp_last_error_stops(&count);
     error.stops = copied<std::size_t>(stops, count);
     error.needed = known(tsp_last_error_needed());
-    throw error;
+    return error;
+}
+
+inline void check(tsp_status status) {
+    if (status != TSP_OK)
+        throw last_error(status);
 }
 
 inline void require(bool holds, const char *message) {
@@ -213,6 +217,8 @@ struct Cancel : detail::Handle<tsp_cancel, tsp_cancel_free> {
 struct Options {
     std::optional<tsp_method> method{};
     std::optional<tsp_device> device{};
+    std::optional<std::size_t> gpu{};
+    std::optional<std::size_t> gpu_memory{}; // In bytes.
     std::optional<bool> improve{};
     std::optional<std::size_t> width{};
     std::optional<tsp_beam_pick> beam_pick{};
@@ -250,14 +256,29 @@ struct Solution {
     Order left_out;
 };
 
+// What a batch gives for one problem.
+using Result = std::variant<Solution, Error>;
+// Gives the problem of that number, or null to end the batch. The problem is copied at once.
+using Source = std::function<const Problem *(std::size_t)>;
+// Receives the result of the problem of that number, and returns whether the batch is to go on.
+using Receiver = std::function<bool(std::size_t, Result)>;
+
+// The runtime, its providers, the GPUs or why there are none, and the models.
+struct Inventory {
+    std::string text;
+    std::size_t gpu_count;
+};
+
 namespace detail {
 
-// The C options of one call. It keeps what the progress function throws from unwinding through the library.
+// The C options of one call. It keeps what the caller's functions throw from unwinding through the library.
 class Call : public Handle<tsp_options, tsp_options_free> {
   public:
     explicit Call(const Options &options) : Handle(tsp_options_new), options_(options) {
         set(tsp_options_set_method, options.method);
         set(tsp_options_set_device, options.device);
+        set(tsp_options_set_gpu, options.gpu);
+        set(tsp_options_set_gpu_memory, options.gpu_memory);
         set(tsp_options_set_improve, options.improve);
         set(tsp_options_set_width, options.width);
         set(tsp_options_set_beam_pick, options.beam_pick);
@@ -288,6 +309,15 @@ class Call : public Handle<tsp_options, tsp_options_free> {
         return read(found);
     }
 
+    void solve_batch(const tsp_solver *solver, std::size_t count, const Source &source, const Receiver &receiver) {
+        source_ = &source;
+        receiver_ = &receiver;
+        tsp_status status = tsp_solver_solve_batch(solver, count, give, receive, this, get());
+        if (thrown_)
+            std::rethrow_exception(thrown_);
+        check(status);
+    }
+
   private:
     template <class Setter, class T> void set(Setter setter, const std::optional<T> &value) {
         if (value)
@@ -295,15 +325,40 @@ class Call : public Handle<tsp_options, tsp_options_free> {
     }
     const Cancel &cancel() const noexcept { return options_.cancel ? *options_.cancel : own_cancel_; }
 
-    static void report(const tsp_progress *progress, void *user_data) noexcept {
+    // Runs one of the caller's functions, unless one has thrown.
+    template <class Action> static void contain(void *user_data, Action action) noexcept {
         auto &call = *static_cast<Call *>(user_data);
         try {
             if (!call.thrown_)
-                call.options_.progress(*progress);
+                action(call);
         } catch (...) {
             call.thrown_ = std::current_exception();
             call.cancel().request();
         }
+    }
+
+    static void report(const tsp_progress *progress, void *user_data) noexcept {
+        contain(user_data, [&](Call &call) { call.options_.progress(*progress); });
+    }
+
+    static const tsp_problem *give(std::size_t index, void *user_data) noexcept {
+        const tsp_problem *given = nullptr;
+        contain(user_data, [&](Call &call) {
+            if (const Problem *problem = (*call.source_)(index)) {
+                given = problem->get();
+                require(given, "a problem of the batch has been moved from");
+            }
+        });
+        return given;
+    }
+
+    static bool receive(std::size_t index, tsp_status status, tsp_solution *found, void *user_data) noexcept {
+        bool goes_on = false;
+        contain(user_data, [&](Call &call) {
+            goes_on = (*call.receiver_)(index, found ? Result(read(found)) : Result(last_error(status)));
+        });
+        tsp_solution_free(found);
+        return goes_on;
     }
 
     static Solution read(const tsp_solution *found) {
@@ -327,6 +382,8 @@ class Call : public Handle<tsp_options, tsp_options_free> {
     }
 
     const Options &options_;
+    const Source *source_ = nullptr;
+    const Receiver *receiver_ = nullptr;
     Cancel own_cancel_;
     std::exception_ptr thrown_;
 };
@@ -338,13 +395,30 @@ inline Solution solve(const Problem &problem, const Options &options = {}) {
     return detail::Call(options).solve(tsp_solve, problem.get());
 }
 
-// Keeps loaded models between solves.
+// Loads each model once, and keeps it between solves.
 struct Solver : detail::Handle<tsp_solver, tsp_solver_free> {
     Solver() : Handle(tsp_solver_new, nullptr) {}
     explicit Solver(const std::string &runtime_path) : Handle(tsp_solver_new, detail::text(runtime_path)) {}
 
     Solution solve(const Problem &problem, const Options &options = {}) const {
         return detail::Call(options).solve(tsp_solver_solve, get(), problem.get());
+    }
+    // Solves any number of problems in bounded memory. What `source` or `receiver` throws ends the batch, as for progress.
+    void solve_batch(const Source &source, const Receiver &receiver, const Options &options = {},
+                     std::size_t count = SIZE_MAX) const {
+        detail::Call(options).solve_batch(get(), count, source, receiver);
+    }
+    // The result of each problem. After a cancellation there may be fewer.
+    std::vector<Result> solve_all(const std::vector<Problem> &problems, const Options &options = {}) const {
+        std::vector<Result> results;
+        auto keep = [&](std::size_t, Result result) { return results.push_back(std::move(result)), true; };
+        solve_batch([&](std::size_t index) { return &problems[index]; }, keep, options, problems.size());
+        return results;
+    }
+    Inventory inventory(const Options &options = {}) const {
+        detail::Call call(options);
+        detail::Handle<tsp_inventory, tsp_inventory_free> found(tsp_solver_inventory, get(), call.get());
+        return {tsp_inventory_text(found.get()), tsp_inventory_gpu_count(found.get())};
     }
     std::vector<tsp_heat_edge> heat_map(const Problem &problem, const Options &options = {}) const {
         detail::Call call(options);

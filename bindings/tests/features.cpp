@@ -125,12 +125,34 @@ static void models() {
     }
     auto edges = Solver().heat_map(circle(30));
     CHECK(std::count_if(edges.begin(), edges.end(), [](auto edge) { return edge.probability > 0.5; }) >= 25);
+    CHECK(Solver().inventory().text.find("CPUExecutionProvider") != std::string::npos);
     options.model = "missing.onnx";
     THROWS(solve(circle(30), options), TSP_ERROR_IO);
 }
 
+static void batches() {
+    std::vector<Problem> problems;
+    problems.push_back(rectangle());
+    problems.push_back(std::move(rectangle().forbid_leg(0, 1).forbid_leg(0, 2).forbid_leg(0, 3)));
+    problems.push_back(circle(40, 0.1));
+    Options options;
+    options.threads = 2;
+    Solver solver;
+    std::vector<Result> results = solver.solve_all(problems, options);
+    CHECK(results.size() == 3 && std::get<Solution>(results[0]).length == 14);
+    CHECK(std::get<Error>(results[1]).status == TSP_ERROR_INFEASIBLE);
+    CHECK(std::get<Error>(results[1]).stops == std::vector<size_t>{0});
+    CHECK(std::get<Solution>(results[2]).order == solve(problems[2]).order);
+
+    Source endless = [&](size_t) { return &problems[0]; };
+    Receiver throwing = [](size_t index, Result) { return index < 5 ? true : throw Error(TSP_ERROR_IO, "disk full"); };
+    THROWS(solver.solve_batch(endless, throwing), TSP_ERROR_IO);
+    options.gpu = 1;
+    THROWS(solver.solve_all(problems, options), TSP_ERROR_INVALID_INPUT);
+}
+
 int main() {
-    for (auto test : {costs, shapes, limits, control, diagrams, refusals, models})
+    for (auto test : {costs, shapes, limits, control, diagrams, refusals, models, batches})
         test();
     puts(version());
 }

@@ -1,7 +1,7 @@
 //! Output files, which appear whole or not at all.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -31,14 +31,23 @@ impl Destination {
     }
 
     /// Writes the file under a temporary name.
-    pub fn stage(&self, bytes: &[u8]) -> Result<Staged> {
-        let write = || -> Result<Staged> {
+    pub fn stage(&self, mut content: impl Read) -> Result<Staged> {
+        let mut write = || -> Result<Staged> {
             let mut file = self.temporary()?;
-            file.write_all(bytes)?;
+            io::copy(&mut content, file.as_file_mut())?;
             file.as_file().sync_all()?;
             Ok(Staged { file: file.into_temp_path(), path: self.path.clone() })
         };
-        write().with_context(|| format!("cannot write {}", self.path.display()))
+        write().with_context(|| self.refusal())
+    }
+
+    /// A file on the same disk that has no name, so that nothing is left of it however the program ends.
+    pub fn scratch(&self) -> Result<fs::File> {
+        tempfile::tempfile_in(folder(&self.path)).with_context(|| self.refusal())
+    }
+
+    pub fn refusal(&self) -> String {
+        format!("cannot write {}", self.path.display())
     }
 
     /// A new file beside the destination, with the permissions that the destination has or would get.

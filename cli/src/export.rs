@@ -50,15 +50,8 @@ impl Export {
             if let Some(damage) = text.damage().filter(|_| !matches!(format, Some(Format::Tour | Format::Sol))) {
                 ensure!(read == Format::Tsplib, "letters would be lost, because {damage}");
             }
-            ensure!(
-                is_new_mission(format) || args.altitude.is_none(),
-                "--altitude is for a mission made from a table or a map"
-            );
-            ensure!(
-                read != Format::Lines || format.is_some() || !args.limit.is_set(),
-                "a line holds one tour through all its stops: use --json"
-            );
-            format.map_or(Ok(()), |format| check_conversion(format, inputs, args.limit.is_set()))?;
+            check_flags(args, is_new_mission(format), read == Format::Lines && format.is_none())?;
+            format.map_or(Ok(()), |format| check_conversion(format, &inputs[0], args.limit.is_set()))?;
             Ok(format)
         };
         let format = check().with_context(|| format!("cannot write {}", path.display()))?;
@@ -75,17 +68,14 @@ impl Export {
         Ok(Self { target, format, name, new_mission })
     }
 
-    pub fn write(&self, source: &Source, solutions: &[Solution]) -> Result<()> {
+    pub fn write(&self, source: &Source, solution: &Solution) -> Result<()> {
         if let Some(note) = self.note(&source.inputs[0]) {
             report::aside("note", &note);
         }
         match &self.target {
-            Target::One(file) if source.format == Format::Lines && self.format.is_none() => {
-                file.write(&source.text.encode(benchmark::write_lines(&source.text, solutions)))
-            }
-            Target::One(file) => file.write(&self.content(source, &solutions[0].order)?),
+            Target::One(file) => file.write(&self.content(source, &solution.order)?),
             Target::EachFlight(series) => {
-                series.write(routes(&solutions[0]).into_iter().map(|order| self.content(source, order)))
+                series.write(routes(solution).into_iter().map(|order| self.content(source, order)))
             }
         }
     }
@@ -108,7 +98,8 @@ impl Export {
         );
         let Some(format) = self.format else {
             return Ok(text.encode(match &input.layout {
-                Layout::Benchmark => unreachable!("a benchmark's solution has a format of its own"),
+                // A TSPLIB problem's solution has a format of its own.
+                Layout::Benchmark => benchmark::write_line(text, order),
                 Layout::Slots(slots) => {
                     text.refill(slots, order.iter().map(|&stop| &text[slots[stop as usize].clone()]))
                 }
@@ -154,10 +145,24 @@ fn format(path: &Path, input: &Path, read: Format) -> Result<Format> {
     }
 }
 
-fn check_conversion(format: Format, inputs: &[Input], limited: bool) -> Result<()> {
-    let [input] = inputs else {
-        bail!("that format holds one route, and there are {} problems: use .txt", inputs.len())
+/// Where a file of many problems is written with its tours.
+pub fn plan_lines(path: &Path, args: &SolveArgs) -> Result<Destination> {
+    let check = || {
+        let is_lines = format(path, &args.file, Format::Lines)? == Format::Lines;
+        ensure!(is_lines, "that format holds one route, and there are several problems: use .txt");
+        check_flags(args, false, true)
     };
+    check().with_context(|| format!("cannot write {}", path.display()))?;
+    Destination::new(path)
+}
+
+fn check_flags(args: &SolveArgs, is_new_mission: bool, is_lines: bool) -> Result<()> {
+    ensure!(is_new_mission || args.altitude.is_none(), "--altitude is for a mission made from a table or a map");
+    ensure!(!is_lines || !args.limit.is_set(), "a line holds one tour through all its stops: use --json");
+    Ok(())
+}
+
+fn check_conversion(format: Format, input: &Input, limited: bool) -> Result<()> {
     if matches!(format, Format::Tour | Format::Sol | Format::Csv) {
         return Ok(());
     }

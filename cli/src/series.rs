@@ -47,7 +47,8 @@ impl Series {
 
     /// Writes every file before any takes its name, so that a failure leaves no mix of old and new flights.
     pub fn write(&self, contents: impl Iterator<Item = Result<Vec<u8>>>) -> Result<()> {
-        let stage = |(content, number): (Result<Vec<u8>>, _)| Destination::new(&self.member(number))?.stage(&content?);
+        let stage =
+            |(content, number): (Result<Vec<u8>>, _)| Destination::new(&self.member(number))?.stage(&content?[..]);
         let staged: Vec<_> = contents.zip(1..).map(stage).collect::<Result<_>>()?;
         let count = staged.len();
         staged.into_iter().try_for_each(|file| file.commit())?;

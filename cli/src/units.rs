@@ -7,6 +7,7 @@ use anyhow::bail;
 pub const METRES_PER_FOOT: f64 = 0.3048;
 const NAUTICAL_MILE: f64 = 1852.0;
 const KNOT: f64 = NAUTICAL_MILE / 3600.0;
+const MEBIBYTE: f64 = (1 << 20) as f64;
 const LENGTHS: [(&str, f64); 6] = [
     ("m", 1.0),
     ("km", 1000.0),
@@ -143,6 +144,12 @@ pub fn height(text: &str) -> Result<f64, String> {
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = quantity(text, &TIMES)?;
     Duration::try_from_secs_f64(seconds).map_err(|_| "that is too long a time".to_owned())
+}
+
+/// In bytes. A bare number is mebibytes.
+pub fn memory(text: &str) -> Result<usize, String> {
+    let units = [("mib", 1.0), ("gib", 1024.0), ("mb", 1e6 / MEBIBYTE), ("gb", 1e9 / MEBIBYTE)];
+    quantity(text, &units).map(|mebibytes| (mebibytes * MEBIBYTE) as usize)
 }
 
 /// A number from 0 up, times the factor of the unit that follows it, if one does.

@@ -88,11 +88,11 @@ pub(super) fn method(value: c_int) -> Result<Method> {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum tsp_device {
-    /// Whichever measures best, which for a single problem is the CPU.
+    /// The CPU, since no GPU has been measured against it. tsp_solution_device names the device that ran.
     TSP_DEVICE_AUTO = 0,
     /// The CPU.
     TSP_DEVICE_CPU = 1,
-    /// The first CUDA device. The solve fails if the model cannot run there.
+    /// The GPU of tsp_options_set_gpu. The solve fails if the model cannot run there.
     TSP_DEVICE_CUDA = 2,
 }
 

@@ -5,11 +5,13 @@
 
 #![expect(non_camel_case_types, reason = "the names are those of the C header")]
 
+mod batch;
 mod diagram;
 mod enums;
 mod flights;
 mod guard;
 mod heat_map;
+mod inventory;
 mod options;
 mod problem;
 mod route;

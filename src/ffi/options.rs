@@ -76,6 +76,20 @@ pub extern "C" fn tsp_options_set_device(options: Option<&mut tsp_options>, devi
     try_change(options, |options| enums::device(device).map(|device| options.device = device))
 }
 
+/// Sets in `options` the `index` of the GPU, numbered from 0 as CUDA does. The device must then be TSP_DEVICE_CUDA,
+/// which by default takes the first.
+#[unsafe(no_mangle)]
+pub extern "C" fn tsp_options_set_gpu(options: Option<&mut tsp_options>, index: usize) -> tsp_status {
+    change(options, |options| options.gpu = Some(index))
+}
+
+/// Sets in `options` the most `bytes` that the model's weights and tensors take on the GPU. The device must then be
+/// TSP_DEVICE_CUDA. The default, 0, is no limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn tsp_options_set_gpu_memory(options: Option<&mut tsp_options>, bytes: usize) -> tsp_status {
+    change(options, |options| options.gpu_memory = (bytes > 0).then_some(bytes))
+}
+
 /// Sets in `options` whether local search is to `improve` the constructed route. By default it does.
 #[unsafe(no_mangle)]
 pub extern "C" fn tsp_options_set_improve(options: Option<&mut tsp_options>, improve: bool) -> tsp_status {
@@ -102,7 +116,8 @@ pub extern "C" fn tsp_options_set_sample(options: Option<&mut tsp_options>, samp
     change(options, |options| options.sample = sample)
 }
 
-/// Sets in `options` the `path` of an ONNX model, which the solve reads. The default, NULL, is the embedded model.
+/// Sets in `options` the `path` of an ONNX model, which a solver loads once, and again if the file changes. The default,
+/// NULL, is the embedded model.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tsp_options_set_model(options: Option<&mut tsp_options>, path: *const c_char) -> tsp_status {
     // SAFETY: `path` is null or a C string.
@@ -147,7 +162,8 @@ pub extern "C" fn tsp_options_set_bound(options: Option<&mut tsp_options>, bound
     try_change(options, |options| enums::bound(bound).map(|bound| options.bound = bound))
 }
 
-/// Sets in `options` the most `threads` that a solve uses. With 1, the default, it starts none.
+/// Sets in `options` the most `threads` that work at a time. With 1, the default, none is started, but for a batch on
+/// CUDA.
 #[unsafe(no_mangle)]
 pub extern "C" fn tsp_options_set_threads(options: Option<&mut tsp_options>, threads: usize) -> tsp_status {
     change(options, |options| options.threads = threads)

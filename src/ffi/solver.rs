@@ -12,7 +12,7 @@ use super::problem::tsp_problem;
 use super::solution::tsp_solution;
 use crate::{Options, Solver};
 
-/// Keeps loaded models between solves. Many threads may solve with one at the same time.
+/// Loads each model once, and keeps it between solves. Many threads may solve with one at the same time.
 pub struct tsp_solver(pub(super) Solver);
 
 pub(super) fn or_default(options: Option<&tsp_options>) -> &Options {

@@ -18,7 +18,7 @@ mod tsplib;
 
 pub use concorde::{write_edges, write_sol};
 pub(crate) use file::decode;
-pub use file::{MAX_FILE_BYTES, read_bytes};
+pub use file::{MAX_FILE_BYTES, read_bytes, read_rest};
 pub use line::{LineInstance, read_line_instance};
 pub use tour::{read_tour, tour_length, write_tour};
 pub use tsplib::{TsplibFile, read_tsplib, read_tsplib_file};

@@ -2,18 +2,25 @@
 
 pub mod attention;
 mod beam;
+mod binding;
 mod contract;
+mod cuda;
 mod features;
 mod heat_map;
+mod inventory;
 pub mod model;
 mod neighbourhood;
+mod origin;
+mod packer;
 mod runtime;
 mod sessions;
 #[cfg(test)]
-mod test_points;
+pub(crate) mod test_points;
 mod tiles;
 
 pub(crate) use beam::{Ends, beam_search, default_width};
 pub(crate) use contract::Contract;
 pub(crate) use heat_map::HeatMap;
-pub(crate) use sessions::{Model, Models};
+pub use inventory::{Inventory, ModelEntry};
+pub(crate) use packer::Seats;
+pub(crate) use sessions::{LazyModel, Model, Models};

@@ -5,9 +5,10 @@
 use std::path::Path;
 
 use ndarray::ArrayView;
-use ort::value::TensorRef;
 
+use super::binding::tensor;
 use super::neighbourhood::Neighbourhood;
+use super::packer::Packable;
 use super::sessions::{Model, Models};
 use crate::{Method, Options, Result};
 
@@ -15,6 +16,9 @@ use crate::{Method, Options, Result};
 pub const NEIGHBOURS: usize = 10;
 /// The numbers that describe each edge.
 pub const EDGE_FEATURES: usize = 20;
+
+/// About how much memory a run of the shipped network takes for each edge.
+const BYTES_PER_EDGE: usize = 1000;
 
 /// The keys and values that a model's metadata must hold.
 pub const METADATA: [(&str, &str); 3] =
@@ -86,24 +90,45 @@ pub fn logits(file: &Path, inputs: &Inputs) -> Result<Vec<f32>> {
     Models::new(None).open(&options)?.logits(inputs)
 }
 
+impl Packable for Inputs {
+    type Output = f32;
+
+    fn bytes(&self) -> usize {
+        BYTES_PER_EDGE * self.neighbours.len()
+    }
+
+    fn can_join(&self, _: &Self) -> bool {
+        true
+    }
+
+    fn join(parts: &[&Self]) -> Self {
+        let mut joined = Self::default();
+        parts.iter().for_each(|part| joined.append(part));
+        joined
+    }
+
+    fn output_count(&self) -> usize {
+        self.neighbours.len()
+    }
+}
+
 impl Model<'_> {
     /// The graph network's finite log-odds for each edge of `inputs`.
     pub(super) fn logits(&self, inputs: &Inputs) -> Result<Vec<f32>> {
-        let logits = self.run(|session| {
-            let [features, neighbours, reverse] = INPUTS;
-            let edges = (inputs.stop_count(), NEIGHBOURS);
-            let whole = "inputs have a value for each edge";
-            let outputs = session.run(ort::inputs![
-                features.name => TensorRef::from_array_view(ArrayView::from_shape((edges.0, edges.1, EDGE_FEATURES), &inputs.features).expect(whole))?,
-                neighbours.name => TensorRef::from_array_view(ArrayView::from_shape(edges, &inputs.neighbours).expect(whole))?,
-                reverse.name => TensorRef::from_array_view(ArrayView::from_shape(edges, &inputs.reverse).expect(whole))?,
-            ])?;
-            Ok(outputs[0].try_extract_tensor::<f32>()?.1.to_vec())
-        })?;
-        let (given, edges) = (logits.len(), inputs.neighbours.len());
+        let logits = self.run_packed(inputs, |packers| &packers.graphs, |inputs| self.run_network(inputs))?;
+        self.check_finite(&logits).map(|()| logits)
+    }
+
+    fn run_network(&self, inputs: &Inputs) -> Result<Vec<f32>> {
+        let (edges, whole) = ([inputs.stop_count(), NEIGHBOURS], "inputs have a value for each edge");
+        let indices = |indices| tensor(ArrayView::from_shape(&edges[..], indices).expect(whole));
+        let features = ArrayView::from_shape(&[edges[0], edges[1], EDGE_FEATURES][..], &inputs.features).expect(whole);
+        let tensors = [tensor(features), indices(&inputs.neighbours), indices(&inputs.reverse)];
+        let logits = self.run(INPUTS.into_iter().zip(tensors), &[LOGITS])?.swap_remove(0);
+        let (given, edges) = (logits.len(), inputs.output_count());
         if given != edges {
             return Err(self.fault(format!("gave {given} numbers for {edges} edges")));
         }
-        self.check_finite(&logits).map(|()| logits)
+        Ok(logits)
     }
 }

@@ -20,13 +20,22 @@ const SOURCE: &str = "`pip install onnxruntime==1.22.1` gives it as onnxruntime/
 const TELEMETRY_VARIABLE: &str = "ORT_DISABLE_TELEMETRY";
 const FIRST_MINOR_WITH_TELEMETRY: u32 = 29;
 
-static STARTED: Mutex<Option<Environment>> = Mutex::new(None);
+static STARTED: Mutex<Option<Runtime>> = Mutex::new(None);
+
+#[derive(Clone)]
+pub(super) struct Runtime {
+    pub environment: Environment,
+    pub path: PathBuf,
+    pub version: String,
+    /// The execution providers that it was built with.
+    pub providers: Vec<String>,
+}
 
 /// The process's runtime. The first call that succeeds decides which it is; `given` is checked in any case.
-pub(super) fn environment(given: Option<&Path>) -> Result<Environment> {
+pub(super) fn start(given: Option<&Path>) -> Result<Runtime> {
     let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let (Some(environment), None) = (&*started, given) {
-        return Ok(environment.clone());
+    if let (Some(runtime), None) = (&*started, given) {
+        return Ok(runtime.clone());
     }
     let path = locate(given);
     let refusal = |cause: String| {
@@ -34,12 +43,12 @@ pub(super) fn environment(given: Option<&Path>) -> Result<Environment> {
         Error::new(ErrorKind::Runtime, format!("cannot load ONNX Runtime from {path}: {cause}; {advice}; {SOURCE}"))
     };
     // `ort` keeps the first library that it opens, so that one has to be known as sound.
-    let _library = open_checked(&path).map_err(refusal)?;
-    let environment = match started.take() {
-        Some(environment) => environment,
-        None => start(&path).map_err(refusal)?,
+    let (_library, version) = open_checked(&path).map_err(refusal)?;
+    let runtime = match started.take() {
+        Some(runtime) => runtime,
+        None => initialise(&path, version).map_err(refusal)?,
     };
-    Ok(started.insert(environment).clone())
+    Ok(started.insert(runtime).clone())
 }
 
 /// An absolute path, or the bare name for the system's loader.
@@ -55,10 +64,12 @@ fn locate(given: Option<&Path>) -> PathBuf {
 }
 
 /// The shared library or executable that holds this code.
-///
-/// `dladdr` would give the path as it was typed, which may be relative to a working directory that has since changed.
 fn own_file() -> Option<PathBuf> {
-    let address = own_file as *const () as usize;
+    file_holding(own_file as *const () as usize)
+}
+
+/// `dladdr` would give the path as it was typed, which may be relative to a working directory that has since changed.
+fn file_holding(address: usize) -> Option<PathBuf> {
     let maps = fs::read("/proc/self/maps").ok()?;
     String::from_utf8_lossy(&maps).lines().find_map(|line| {
         let (start, end) = line.split_once(' ')?.0.split_once('-')?;
@@ -67,14 +78,19 @@ fn own_file() -> Option<PathBuf> {
     })
 }
 
-fn open_checked(path: &Path) -> std::result::Result<Library, String> {
+pub(super) fn open_library(path: &Path) -> std::result::Result<Library, String> {
     // An empty entry, which `DIR:$LD_LIBRARY_PATH` often leaves, makes the loader search the working directory.
     let searched = env::var_os("LD_LIBRARY_PATH").filter(|folders| path.is_relative() && !folders.is_empty());
     if searched.iter().flat_map(env::split_paths).any(|folder| folder.is_relative() && folder.join(path).exists()) {
         return Err("LD_LIBRARY_PATH leads to one in the working directory, which is not trusted".into());
     }
     // SAFETY: opening a library runs its initialisers, and this is the one that the user installed or named.
-    let library = unsafe { Library::new(path) }.map_err(|error| error.source().unwrap_or(&error).to_string())?;
+    unsafe { Library::new(path) }.map_err(|error| error.source().unwrap_or(&error).to_string())
+}
+
+/// The library, and its version.
+fn open_checked(path: &Path) -> std::result::Result<(Library, String), String> {
+    let library = open_library(path)?;
     // SAFETY: the type is that of ONNX Runtime's C API, whose result and version string last as long as the library.
     let version = unsafe {
         let entry = library.get::<unsafe extern "C" fn() -> *const OrtApiBase>(b"OrtGetApiBase");
@@ -83,7 +99,7 @@ fn open_checked(path: &Path) -> std::result::Result<Library, String> {
         CStr::from_ptr((api.GetVersionString)()).to_string_lossy().into_owned()
     };
     check_version(&version, env::var_os(TELEMETRY_VARIABLE).is_some_and(|value| value == "1"))?;
-    Ok(library)
+    Ok((library, version))
 }
 
 fn check_version(version: &str, telemetry_is_off: bool) -> std::result::Result<(), String> {
@@ -96,12 +112,24 @@ fn check_version(version: &str, telemetry_is_off: bool) -> std::result::Result<(
     }
 }
 
-fn start(path: &Path) -> std::result::Result<Environment, String> {
+fn initialise(path: &Path, version: String) -> std::result::Result<Runtime, String> {
     let builder = ort::init_from(path).map_err(|error| error.to_string())?;
     let silent = builder.with_name("tourloom").with_telemetry(false).with_logger(Arc::new(|_, _, _, _, _| ()));
     let environment = silent.build().map_err(|error| error.to_string())?;
     environment.set_log_level(LogLevel::Fatal);
-    Ok(environment)
+    let providers = providers().map_err(|error| error.to_string())?;
+    let found = path.is_relative().then(|| file_holding(ort::api().CreateEnv as usize)).flatten();
+    Ok(Runtime { environment, path: found.unwrap_or_else(|| path.into()), version, providers })
+}
+
+fn providers() -> ort::Result<Vec<String>> {
+    let (api, mut names, mut count) = (ort::api(), std::ptr::null_mut(), 0);
+    // SAFETY: the runtime gives `count` strings, which are read before they are released.
+    unsafe {
+        ort::Error::result_from_status((api.GetAvailableProviders)(&mut names, &mut count))?;
+        let copies = (0..count as usize).map(|at| CStr::from_ptr(*names.add(at)).to_string_lossy().into()).collect();
+        ort::Error::result_from_status((api.ReleaseAvailableProviders)(names, count)).map(|()| copies)
+    }
 }
 
 #[cfg(test)]

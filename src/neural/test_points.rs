@@ -6,7 +6,7 @@ use crate::Rng;
 use crate::geometry::hilbert_order;
 
 /// Uniform points in Hilbert order.
-pub(super) fn uniform(count: usize, seed: u64) -> Vec<[f64; 2]> {
+pub(crate) fn uniform(count: usize, seed: u64) -> Vec<[f64; 2]> {
     let mut rng = Rng::seed_from_u64(seed);
     let points: Vec<[f64; 2]> = (0..count).map(|_| [rng.random(), rng.random()]).collect();
     hilbert_order(&points, |a, b| a.cmp(&b)).into_iter().map(|stop| points[stop as usize]).collect()

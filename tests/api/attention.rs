@@ -38,6 +38,24 @@ fn gap(stops: usize, count: usize, open: bool, options: &Options) -> f64 {
 }
 
 #[test]
+fn with_no_time_for_one_encoding_the_model_still_orders_each_stretch() {
+    for (stops, start, end) in [(202, None, None), (301, Some(5), None), (450, Some(9), Some(3)), (250, None, Some(7))]
+    {
+        let mut problem = uniform(stops, 3);
+        problem.set_open(start.or(end).is_some());
+        start.inspect(|&stop| problem.set_start(stop).unwrap());
+        end.inspect(|&stop| problem.set_end(stop).unwrap());
+        let hurried =
+            Options { method: Method::Am, improve: false, time_limit: Some(Default::default()), ..Options::default() };
+        let solution = tourloom::solve(&problem, &hurried).unwrap();
+        assert_eq!((solution.method, problem.length(&solution.order)), (Method::Am, Ok(solution.length)));
+        // The order along the Hilbert curve, which the stretches come from, is about 30% longer than a searched one.
+        let searched = tourloom::solve(&problem, &Options { effort: Some(0.1), ..Options::default() }).unwrap().length;
+        assert!(solution.length < 1.2 * searched, "{} and {searched} for {stops} stops", solution.length);
+    }
+}
+
+#[test]
 #[ignore = "needs TOURLOOM_TEST_DATA"]
 fn greedy_tours_are_as_short_as_the_published_models() {
     // AM-D is slower, and so far inside the limits that fewer instances tell.
@@ -172,7 +190,8 @@ fn am_p_has_landscapes_and_depends_on_them() {
     let design = Design { kind: Kind::AmP, hints: Hints::OneTrees, imported: false };
     let task = |seed| Task { points: uniform(50, seed).plane_points().unwrap(), shape: Shape::Closed };
     let tasks: Vec<_> = (0..40).map(task).collect();
-    let mut inputs = Inputs::new(design, &tasks, &[Rollout::GREEDY; 40], 49, &mut Rng::seed_from_u64(0)).unwrap();
+    let greedy = [Rollout::GREEDY; 40];
+    let mut inputs = Inputs::new(design, &tasks, &greedy).unwrap().with_steps(49, &greedy, &mut Rng::seed_from_u64(0));
     assert!(inputs.landscapes.outer_iter().all(|heights| heights.iter().any(|&height| height > 0.05)));
 
     let graph = Graph::new(&shipped("am-p"));

@@ -9,6 +9,9 @@ use crate::data;
 
 pub const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude"];
 
+/// With threads, Valgrind calls Rayon's tagged pointers and Rust's handle of a thread possibly lost.
+const REAL_LEAKS: [&str; 2] = ["--errors-for-leak-kinds=definite,indirect", "--show-leak-kinds=definite,indirect"];
+
 /// Cargo puts the shared library beside the test binaries.
 pub fn library_folder() -> PathBuf {
     std::env::current_exe().unwrap().parent().unwrap().to_owned()
@@ -84,9 +87,12 @@ fn bad_input_is_refused() {
 
 #[test]
 fn seeds_limits_progress_and_cancelling_work() {
-    // Valgrind calls Rayon's tagged pointers, and the storage of a thread that is still exiting, possibly lost.
-    let real_leaks = ["--errors-for-leak-kinds=definite,indirect", "--show-leak-kinds=definite,indirect"];
-    assert_eq!(checked_with(&real_leaks, "tests/c/control.c", &[]), "");
+    assert_eq!(checked_with(&REAL_LEAKS, "tests/c/control.c", &[]), "");
+}
+
+#[test]
+fn a_batch_keeps_its_order_and_its_errors_apart() {
+    assert_eq!(checked_with(&REAL_LEAKS, "tests/c/batches.c", &[]), "");
 }
 
 #[test]

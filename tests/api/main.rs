@@ -1,8 +1,10 @@
 //! Tests of the library's public interfaces. They share one binary, because each binary costs link time.
 
 mod attention;
+mod batches;
 mod c_programs;
 mod cases;
+mod cuda;
 mod data;
 mod flight_cases;
 mod flights;

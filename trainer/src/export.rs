@@ -8,7 +8,7 @@ use protobuf::Message;
 use rand::SeedableRng;
 use tch::{Kind, Tensor};
 use tourloom::Rng;
-use tourloom::attention::{self, Graph, Rollout, Shape, Task};
+use tourloom::attention::{Graph, Rollout, Shape, Task};
 use tourloom::model::{self, INPUTS, LOGITS};
 
 use crate::attention::{Attention, Inputs, Policy};
@@ -71,7 +71,7 @@ fn attention_differences(model: Attention, weights: &Weights, file: &Path) -> Re
     for (stops, shape) in ATTENTION_STOPS.into_iter().zip([Shape::Open, Shape::FixedEnds, Shape::Closed].repeat(2)) {
         let tasks = [(); 2].map(|()| Task { points: shapes::uniform(rng, stops), shape });
         let rollouts = [false, true, true].map(|sampled| Rollout { start: Some(0), sampled }).repeat(tasks.len());
-        let inputs = attention::Inputs::new(model.design(), &tasks, &rollouts, tasks[0].steps().min(STEPS), rng)?;
+        let inputs = model.inputs(&tasks, &rollouts)?.with_steps(tasks[0].steps().min(STEPS), &rollouts, rng);
         let expected = Policy { model, weights, learning: false }.outputs(&inputs);
         for (exported, expected) in graph.outputs(&inputs)?.iter().zip(expected) {
             let expected = expected.flatten(0, -1);

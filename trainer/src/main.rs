@@ -1,5 +1,6 @@
 //! `tourloom-train`: trains the models, exports them, and runs the thesis's experiments.
 
+mod ahead;
 mod attention;
 mod checkpoint;
 mod commands;
@@ -25,18 +26,21 @@ use clap::{Parser, value_parser};
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
-    /// Threads for labelling and training. Trained weights repeat only with the same number
+    /// Threads for training on the CPU. Trained weights repeat only with the same number
     #[arg(long, global = true, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// Threads that draw problems, label them and work out their features. They change no result [default: all cores]
+    #[arg(long, global = true, value_parser = value_parser!(u16).range(1..=1024))]
+    workers: Option<u16>,
 }
 
 fn main() -> ExitCode {
     // SAFETY: the program has started no thread yet.
     unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
     keep_freed_memory();
-    let Arguments { command, threads } = Arguments::parse();
+    let Arguments { command, threads, workers } = Arguments::parse();
     tch::set_num_threads(threads.into());
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.map_or(0, usize::from)).build_global();
     match pool.map_err(Into::into).and_then(|()| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -9,6 +9,7 @@ use rand::SeedableRng;
 use tch::Device;
 use tourloom::Rng;
 
+use crate::ahead::run_ahead;
 use crate::checkpoint::Checkpoint;
 use crate::lessons::Lesson;
 use crate::network::word;
@@ -118,10 +119,14 @@ pub fn train(schedule: &Schedule, lesson: &mut impl Lesson, folder: &Path, devic
     }
 
     let bar = progress::bar("training", schedule.steps as usize).with_position(state.step);
-    let mut losses = Vec::new();
-    for step in state.step + 1..=schedule.steps {
-        let rng = &mut schedule.rng_at(step);
-        let loss = lesson.loss(&weights, rng)?;
+    let (steps, supply, mut losses) = (state.step + 1..=schedule.steps, lesson.supplier(), Vec::new());
+    let draw = |step| {
+        let mut rng = schedule.rng_at(step);
+        supply(&mut rng).map(|material| (material, rng))
+    };
+    let learn = |(step, drawn): (u64, Result<_>)| {
+        let (material, ref mut rng) = drawn?;
+        let loss = lesson.loss(&weights, material, rng)?;
         losses.push(finite(loss.double_value(&[]), step)?);
         finite(optimiser.step(&loss, schedule.rate_at(step), step), step)?;
         state.step = step;
@@ -140,7 +145,9 @@ pub fn train(schedule: &Schedule, lesson: &mut impl Lesson, folder: &Path, devic
             store::replace(&folder.join(CURVE_FILE), |file| Ok(fs::write(file, &state.curve)?))?;
             bar.suspend(|| eprintln!("{report}"));
         }
-    }
+        anyhow::Ok(())
+    };
+    run_ahead(steps, draw, |mut drawn| (&mut drawn).try_for_each(learn))?;
     bar.finish_and_clear();
     Ok(state)
 }

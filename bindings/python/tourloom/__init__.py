@@ -26,9 +26,9 @@ from ._native import CONSTANTS as _CONSTANTS
 from ._native import c as _c
 from ._options import Options, Progress
 from ._problem import Problem
-from ._results import Flight, HeatMap, Solution
+from ._results import Flight, HeatMap, Inventory, Solution
 from ._route import Route, Wind
-from ._solver import Solver, heat_map, solve
+from ._solver import Solver, heat_map, inventory, solve, solve_batch
 
 __version__: str = _c.tsp_version().decode()
 
@@ -55,6 +55,7 @@ __all__ = [
     "InfeasibleError",
     "InternalError",
     "InvalidInputError",
+    "Inventory",
     "ModelError",
     "NoRouteFoundError",
     "Options",
@@ -68,5 +69,7 @@ __all__ = [
     "UnsupportedError",
     "Wind",
     "heat_map",
+    "inventory",
     "solve",
+    "solve_batch",
 ]

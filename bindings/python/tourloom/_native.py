@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
-from ._errors import BY_STATUS, InvalidInputError
+from ._errors import BY_STATUS, Error, InvalidInputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -26,11 +26,13 @@ _SCALARS: dict[str, Any] = {
     "size_t": ctypes.c_size_t,
     "uint64_t": ctypes.c_uint64,
     "double": ctypes.c_double,
-    "tsp_progress_callback": ctypes.c_void_p,
+    **dict.fromkeys(re.findall(r"typedef \w[^(;]*\(\*(\w+)\)", HEADER), ctypes.c_void_p),
     **dict.fromkeys(re.findall(r"typedef enum \{[^}]*\} (\w+);", HEADER), ctypes.c_int),
 }
 # The other calls keep the GIL: they are over at once, and to win it back from a busy thread takes milliseconds.
-_RELEASES_GIL = re.compile(r"solve$|solver_heat_map|_from_|_landscapes|problem_\w*(length|points|wind)")
+_RELEASES_GIL = re.compile(
+    r"solve$|tsp_solver_(solve_batch|heat_map|inventory)|_from_|_landscapes|problem_\w*(length|points|wind)"
+)
 
 
 class _Functions:
@@ -59,13 +61,18 @@ def _c_type(declaration: str) -> Any:
     return _SCALARS[declaration.split()[0]]
 
 
+def last_error(status: int) -> Error:
+    """The exception for the `status` that this thread has just been given."""
+    kind = next(kind for name, kind in BY_STATUS.items() if CONSTANTS[name] == status)
+    error, count = kind(c.tsp_last_error().decode()), ctypes.c_size_t()
+    error.stops = tuple(copied(c.tsp_last_error_stops(ctypes.byref(count)), count.value, np.uintp).tolist())
+    error.needed = known(c.tsp_last_error_needed())
+    return error
+
+
 def _check(status: Any, _function: object, _arguments: object) -> Any:
     if status:
-        kind = next(kind for name, kind in BY_STATUS.items() if CONSTANTS[name] == status)
-        error, count = kind(c.tsp_last_error().decode()), ctypes.c_size_t()
-        error.stops = tuple(copied(c.tsp_last_error_stops(ctypes.byref(count)), count.value, np.uintp).tolist())
-        error.needed = known(c.tsp_last_error_needed())
-        raise error
+        raise last_error(status)
 
 
 c = _Functions(FOLDER / "libtourloom.so")
@@ -77,6 +84,13 @@ class Handle(ctypes.c_void_p):
     def __init__(self, free: Any, make: Any, *arguments: object) -> None:
         self._free = free
         make(*arguments, ctypes.byref(self))
+
+    @classmethod
+    def adopt(cls, free: Any, address: int | None) -> Handle:
+        """Owns a handle that the library has already made."""
+        handle = cls(free, lambda _out: None)
+        handle.value = address
+        return handle
 
     def __del__(self) -> None:
         self._free(self)

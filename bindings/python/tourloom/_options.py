@@ -32,6 +32,10 @@ class Options(TypedDict, total=False):
     """A method asked for by name runs or fails; it never falls back."""
     device: Device | None
     """Where a model runs."""
+    gpu: int | None
+    """With `device="cuda"`, which GPU, numbered from 0."""
+    gpu_memory: int | None
+    """With `device="cuda"`, the most bytes that the model takes there."""
     improve: bool | None
     """Whether local search improves the constructed route. By default it does."""
     width: int | None
@@ -65,6 +69,8 @@ class Options(TypedDict, total=False):
 SETTERS: dict[str, tuple[str, Callable[[Any, str], object]]] = {
     "method": ("tsp_options_set_method", METHOD.value),
     "device": ("tsp_options_set_device", DEVICE.value),
+    "gpu": ("tsp_options_set_gpu", convert.whole),
+    "gpu_memory": ("tsp_options_set_gpu_memory", convert.whole),
     "improve": ("tsp_options_set_improve", convert.flag),
     "width": ("tsp_options_set_width", convert.whole),
     "beam_pick": ("tsp_options_set_beam_pick", BEAM_PICK.value),

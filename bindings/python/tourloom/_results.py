@@ -57,6 +57,14 @@ class HeatMap(NamedTuple):
     """For each edge, that it is in the shortest tour."""
 
 
+class Inventory(NamedTuple):
+    """What a solver finds to run models with."""
+
+    text: str
+    """The runtime, its providers, the GPUs or why there are none, and the models."""
+    gpu_count: int
+
+
 def _stops(address: int | None, count: int) -> NDArray[np.int64]:
     return copied(address, count, np.uint32).astype(np.int64)
 
@@ -85,3 +93,7 @@ def read_solution(solution: Handle) -> Solution:
 def read_heat_map(heat_map: Handle) -> HeatMap:
     edges = copied(c.tsp_heat_map_edges(heat_map), c.tsp_heat_map_count(heat_map), HEAT_EDGE)
     return HeatMap(edges["stops"].astype(np.int64), edges["probability"].copy())
+
+
+def read_inventory(inventory: Handle) -> Inventory:
+    return Inventory(c.tsp_inventory_text(inventory).decode(), c.tsp_inventory_gpu_count(inventory))

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Generator, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _convert as convert
+from ._batch import solve_batch as run_batch
+from ._errors import Error
 from ._names import Device
 from ._native import Handle, c
 from ._options import Options, options_handle
 from ._problem import Problem
-from ._results import HeatMap, Solution, read_heat_map, read_solution
+from ._results import HeatMap, Inventory, Solution, read_heat_map, read_inventory, read_solution
 from ._route import SETTERS as ROUTE_KEYWORDS
 from ._route import Route
 from ._waiting import wait_for
@@ -33,6 +35,15 @@ _QUICK_EXACT_STOPS = 25
 
 class Keywords(Route, Options, total=False):
     """All that `solve` takes."""
+
+
+class ModelKeywords(TypedDict, total=False):
+    """Those of `Options` that say which model runs, and where."""
+
+    model: str | os.PathLike[str] | None
+    device: Device | None
+    gpu: int | None
+    gpu_memory: int | None
 
 
 def _is_quick(problem: Problem, options: Mapping[str, object]) -> bool:
@@ -73,11 +84,27 @@ class Solver:
         work = partial(Handle, c.tsp_solution_free, c.tsp_solver_solve, self._handle, problem._handle, settings)
         return read_solution(work() if is_quick else wait_for(work, settings, progress, cancel))
 
-    def heat_map(
-        self, problem: Problem | ArrayLike, *, model: str | os.PathLike[str] | None = None, device: Device | None = None
-    ) -> HeatMap:
+    def solve_batch(
+        self, problems: Iterable[Problem | ArrayLike], **keywords: Unpack[Keywords]
+    ) -> Generator[Solution | Error, None, None]:
+        """Solves `problems` on `threads` threads, and yields for each in turn its solution or its error.
+
+        Each is solved as `solve` would on one thread. Only so many are taken ahead, so there may be any number.
+        `progress` hears of the whole batch. After `cancel`, the problems that have not begun give nothing.
+        """
+        options: dict[str, Any] = dict(keywords)
+        pose = partial(_posed, **{name: options.pop(name) for name in keywords if name in ROUTE_KEYWORDS})
+        progress, cancel = options.pop("progress", None), options.pop("cancel", None)
+        return run_batch(self._handle, problems, pose, options_handle(options), progress, cancel)
+
+    def inventory(self, **keywords: Unpack[ModelKeywords]) -> Inventory:
+        """Loads the runtime, tries CUDA, and loads each model on the device."""
+        settings = options_handle(keywords)
+        return read_inventory(Handle(c.tsp_inventory_free, c.tsp_solver_inventory, self._handle, settings))
+
+    def heat_map(self, problem: Problem | ArrayLike, **keywords: Unpack[ModelKeywords]) -> HeatMap:
         """Runs the graph network on a `Problem` or on points."""
-        settings = options_handle({"model": model, "device": device})
+        settings = options_handle(keywords)
         arguments = self._handle, _posed(problem)._handle, settings
         work = partial(Handle, c.tsp_heat_map_free, c.tsp_solver_heat_map, *arguments)
         return read_heat_map(wait_for(work, settings))
@@ -85,4 +112,6 @@ class Solver:
 
 SHARED = Solver()
 solve = SHARED.solve
+solve_batch = SHARED.solve_batch
 heat_map = SHARED.heat_map
+inventory = SHARED.inventory

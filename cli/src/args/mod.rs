@@ -1,5 +1,6 @@
 //! The flags that several commands share, and those of `solve`.
 
+mod device;
 mod limit;
 mod search;
 mod solve;
@@ -7,8 +8,9 @@ mod solve;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+pub use device::DeviceArgs;
 pub use limit::{LimitArgs, PerStop};
-pub use search::{SearchArgs, method};
+pub use search::{SearchArgs, all_cores, method};
 pub use solve::{Leg, SolveArgs};
 
 use crate::files::csv::DecimalMark;

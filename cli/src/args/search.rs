@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use tourloom::{BeamPick, Bound, Device, Method, Options, Solver};
+use tourloom::{BeamPick, Bound, Method, Options, Solver};
 
-use super::{MODEL, SEARCH, named};
+use super::{DeviceArgs, MODEL, SEARCH, named};
 use crate::units;
 
 #[derive(Args)]
@@ -53,21 +53,14 @@ pub struct SearchArgs {
     /// An ONNX model to run in place of the embedded one
     #[arg(long, value_name = "FILE", help_heading = MODEL)]
     model: Option<PathBuf>,
-    /// Where the model runs
-    #[arg(long, default_value = "auto", help_heading = MODEL)]
-    #[arg(value_parser = named(&[Device::Auto, Device::Cpu, Device::Cuda], Device::name))]
-    device: Device,
-    /// The ONNX Runtime library to load
-    #[arg(long, value_name = "FILE", help_heading = MODEL)]
-    runtime: Option<PathBuf>,
+    #[command(flatten)]
+    device: DeviceArgs,
 }
 
 impl SearchArgs {
     pub fn options(&self, method: Method) -> Options {
-        let all_cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(tourloom::MAX_THREADS);
         Options {
             method,
-            device: self.device,
             improve: !self.no_improve,
             width: self.width,
             beam_pick: if self.most_probable { BeamPick::MostProbable } else { BeamPick::Shortest },
@@ -84,13 +77,17 @@ impl SearchArgs {
             },
             threads: self.threads.unwrap_or_else(all_cores),
             seed: self.seed,
-            ..Options::default()
+            ..self.device.options()
         }
     }
 
     pub fn solver(&self) -> Solver {
-        self.runtime.as_ref().map_or_else(Solver::new, Solver::with_runtime)
+        self.device.solver()
     }
+}
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(tourloom::MAX_THREADS)
 }
 
 pub fn method() -> impl TypedValueParser<Value = Method> {

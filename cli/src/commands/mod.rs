@@ -2,9 +2,12 @@
 
 mod compare;
 mod concorde;
+mod gpu_check;
+mod info;
 mod persistence;
 mod score;
 mod solve;
+mod solve_many;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -30,6 +33,10 @@ pub enum Command {
     Compare(compare::CompareArgs),
     /// Finds the clusters and loops among the stops: their persistence diagram and landscapes
     Persistence(persistence::PersistenceArgs),
+    /// Lists the runtime, its providers, the GPUs and the models
+    Info(info::InfoArgs),
+    /// Checks the models on a GPU against the CPU, and times them
+    GpuCheck(gpu_check::GpuCheckArgs),
     /// Proves a shortest tour, with Concorde's flags and files
     Concorde(concorde::ConcordeArgs),
     /// Finds a short tour, with linkern's flags and files
@@ -43,6 +50,8 @@ impl Command {
             Self::Score(args) => score::run(args),
             Self::Compare(args) => compare::run(args),
             Self::Persistence(args) => persistence::run(args),
+            Self::Info(args) => info::run(args),
+            Self::GpuCheck(args) => gpu_check::run(args),
             Self::Concorde(args) => concorde::prove(args),
             Self::Linkern(args) => concorde::improve(args),
         }

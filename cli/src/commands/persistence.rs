@@ -65,7 +65,7 @@ struct Landscapes {
 
 pub fn run(args: &PersistenceArgs) -> Result<()> {
     let inputs = files::read(&args.file, TableArgs { matrix: false, decimal: args.decimal }, None)?.inputs;
-    let mut picture = args.plot.as_deref().map(|path| plot::destination(path, inputs.len())).transpose()?;
+    let mut picture = args.plot.as_deref().map(|path| plot::destination(path, inputs.len() > 1)).transpose()?;
     for (index, input) in inputs.iter().enumerate() {
         let number = if inputs.len() > 1 { format!(", problem {}", index + 1) } else { String::new() };
         let name = format!("{}{number}", args.file.display());

@@ -1,13 +1,15 @@
 //! The formats of the research field, which the library reads: TSPLIB, and one instance per line.
 
 use anyhow::{Result, ensure};
-use tourloom::{Solution, formats};
+use tourloom::formats;
 
 use super::Text;
 use crate::input::{Input, Layout, Positions};
 
 /// What comes between the points and the tour of a line.
 const OUTPUT: &str = "output";
+pub(super) const ONE_STOP_EACH: &str =
+    "each line would be a problem of one stop: for a list of stops, save a CSV with the header x,y or lat,lon";
 
 /// A table's title may begin with "Name:" too, so it takes a second keyword.
 pub fn is_tsplib(text: &str) -> bool {
@@ -28,33 +30,30 @@ pub fn read_tsplib(text: &Text) -> Result<Input> {
     Ok(Input::new(file.problem, positions, Layout::Benchmark))
 }
 
+pub fn read_line(line: &str) -> tourloom::Result<Input> {
+    let instance = formats::read_line_instance(line)?;
+    Ok(Input { reference: instance.reference, ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark) })
+}
+
 pub fn read_lines(text: &Text) -> Result<Vec<Input>> {
-    let read = |line: &str| -> Result<Input> {
-        let instance =
-            formats::read_line_instance(line).map_err(|error| text.fault(text.span_of(line).start, error))?;
-        Ok(Input {
-            reference: instance.reference,
-            ..Input::new(instance.problem, Positions::InProblem, Layout::Benchmark)
-        })
-    };
+    let read = |line: &str| read_line(line).map_err(|error| text.fault(text.span_of(line).start, error));
     let inputs: Vec<Input> = lines(text).map(read).collect::<Result<_>>()?;
-    ensure!(
-        inputs.len() == 1 || inputs.iter().any(|input| input.problem.len() > 1),
-        "each line would be a problem of one stop: for a list of stops, save a CSV with the header x,y or lat,lon"
-    );
+    ensure!(inputs.len() == 1 || inputs.iter().any(|input| input.problem.len() > 1), ONE_STOP_EACH);
     Ok(inputs)
 }
 
-/// The same lines, with our tours in place of any that they had. Lines that were not solved stay as they are.
-pub fn write_lines(text: &Text, solutions: &[Solution]) -> String {
-    let edits = lines(text).zip(solutions).map(|(line, Solution { order, .. })| {
-        let points = line[..line.to_ascii_lowercase().find(OUTPUT).unwrap_or(line.len())].trim_end();
-        let tour: String = order.iter().chain(order.first()).map(|stop| format!("{} ", stop + 1)).collect();
-        (text.span_of(line), format!("{points} {OUTPUT} {tour}"))
-    });
-    text.splice(0..text.len(), edits)
+/// The same text, with the tour in `order` on its first line.
+pub fn write_line(text: &Text, order: &[u32]) -> String {
+    text.splice(0..text.len(), lines(text).next().map(|line| (text.span_of(line), with_tour(line, order))))
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+/// The `line`, with the tour in `order` in place of any that it had.
+pub fn with_tour(line: &str, order: &[u32]) -> String {
+    let points = line[..line.to_ascii_lowercase().find(OUTPUT).unwrap_or(line.len())].trim_end();
+    let tour: String = order.iter().chain(order.first()).map(|stop| format!("{} ", stop + 1)).collect();
+    format!("{points} {OUTPUT} {tour}")
+}
+
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\r', '\n']).filter(|line| !line.trim().is_empty())
 }

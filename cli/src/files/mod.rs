@@ -8,6 +8,7 @@ pub mod geojson;
 pub mod gpx;
 mod json;
 pub mod kml;
+pub mod lines;
 pub mod plan;
 mod stop_list;
 mod text;
@@ -91,33 +92,53 @@ pub fn read_tour(path: &Path) -> Result<Vec<u32>> {
     read().with_context(|| path.display().to_string())
 }
 
-fn read_by_content(text: &Text, path: &Path, args: TableArgs, wind: Option<Wind>) -> Result<(Format, Vec<Input>)> {
-    let start = text.trim_start().split(['\r', '\n']).next().filter(|line| !line.is_empty());
-    let start = start.context("the file is empty, so it has no stops")?;
+/// The readers that a file may be for.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Waypoints,
+    Xml,
+    Json,
+    Tsplib,
+    Matrix,
+    Lines,
+    Stops,
+}
+
+/// What a file holds, by its beginning and its name. `None` if it is empty.
+fn content_of(text: &str, path: &Path, args: TableArgs) -> Option<Content> {
+    let start = text.trim_start().split(['\r', '\n']).next().filter(|line| !line.is_empty())?;
     let extension = extension(path);
     let table = matches!(extension.as_str(), "csv" | "tsv");
-    let fly = |mission| mission::input(text, mission, wind);
-    let (format, mut input) = match () {
-        _ if waypoints::is_header(start) || extension == "waypoints" => {
-            (Format::Waypoints, fly(waypoints::read(text)?)?)
-        }
-        _ if start.starts_with('<') && !table || matches!(extension.as_str(), "gpx" | "kml" | "fpl") => {
-            xml::read(text)?
-        }
+    Some(match () {
+        _ if waypoints::is_header(start) || extension == "waypoints" => Content::Waypoints,
+        _ if start.starts_with('<') && !table || matches!(extension.as_str(), "gpx" | "kml" | "fpl") => Content::Xml,
         _ if start.starts_with('{') && !table || matches!(extension.as_str(), "plan" | "geojson" | "json") => {
-            ensure!(start.starts_with('{'), "a plan or GeoJSON is a JSON object, which begins with {{");
-            if extension == "plan" || plan::is_plan(text)? {
+            Content::Json
+        }
+        _ if benchmark::is_tsplib(text) && !table || matches!(extension.as_str(), "tsp" | "atsp") => Content::Tsplib,
+        _ if args.matrix => Content::Matrix,
+        _ if benchmark::is_instance(start) && !table => Content::Lines,
+        _ => Content::Stops,
+    })
+}
+
+fn read_by_content(text: &Text, path: &Path, args: TableArgs, wind: Option<Wind>) -> Result<(Format, Vec<Input>)> {
+    let fly = |mission| mission::input(text, mission, wind);
+    let (format, mut input) = match content_of(text, path, args).context("the file is empty, so it has no stops")? {
+        Content::Waypoints => (Format::Waypoints, fly(waypoints::read(text)?)?),
+        Content::Xml => xml::read(text)?,
+        Content::Json => {
+            ensure!(text.trim_start().starts_with('{'), "a plan or GeoJSON is a JSON object, which begins with {{");
+            if extension(path) == "plan" || plan::is_plan(text)? {
                 (Format::Plan, fly(plan::read(text)?)?)
             } else {
                 (Format::GeoJson, geojson::read(text)?)
             }
         }
-        _ if benchmark::is_tsplib(text) && !table || matches!(extension.as_str(), "tsp" | "atsp") => {
-            (Format::Tsplib, benchmark::read_tsplib(text)?)
-        }
-        _ if args.matrix => (Format::Csv, csv::matrix::read(text, args.decimal)?),
-        _ if benchmark::is_instance(start) && !table => return Ok((Format::Lines, benchmark::read_lines(text)?)),
-        _ => (Format::Csv, csv::stops::read(text, args.decimal)?),
+        Content::Tsplib => (Format::Tsplib, benchmark::read_tsplib(text)?),
+        Content::Matrix => (Format::Csv, csv::matrix::read(text, args.decimal)?),
+        Content::Lines => return Ok((Format::Lines, benchmark::read_lines(text)?)),
+        Content::Stops => (Format::Csv, csv::stops::read(text, args.decimal)?),
     };
     ensure!(!args.matrix || matches!(format, Format::Csv | Format::Tsplib), "--matrix is for a CSV, which this is not");
     input.notes.extend(text.damage().filter(|_| format != Format::Tsplib));

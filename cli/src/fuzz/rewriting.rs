@@ -71,7 +71,7 @@ fn solve(name: &str, mut source: Source, args: &SolveArgs) -> Result<()> {
     input.notes_on(&solution)?;
     report::json(input, &solution);
     if source.format == Format::Lines && !args.limit.is_set() {
-        let written = files::benchmark::write_lines(&source.text, std::slice::from_ref(&solution));
+        let written = files::benchmark::write_line(&source.text, &solution.order);
         let again = read(name, written.as_bytes(), args).expect("lines that were written can be read");
         assert_eq!(again.inputs[0].reference, Some(solution.order));
         return Ok(());

@@ -20,9 +20,9 @@ const START_COLOUR: &str = "#1a9850";
 const END_COLOUR: &str = "#d73027";
 
 /// Checks that a plot can be written to `path`. It shows the first of a file's `problems`.
-pub fn destination(path: &Path, problems: usize) -> Result<Destination> {
+pub fn destination(path: &Path, has_more: bool) -> Result<Destination> {
     ensure!(files::extension(path) == "svg", "cannot write {}: a plot's name must end in .svg", path.display());
-    if problems > 1 {
+    if has_more {
         crate::report::aside("note", "the plot shows the first problem of the file");
     }
     Destination::new(path)

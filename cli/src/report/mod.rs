@@ -2,6 +2,7 @@
 
 mod limited;
 mod lists;
+pub mod many;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -17,6 +18,8 @@ use lists::Lists;
 
 /// The most decimals of a percentage above optimal.
 const MOST_DECIMALS: f64 = 4.0;
+
+pub const UNPROVED: &str = "the route could not be proved shortest";
 
 /// Writes one line to standard error.
 pub fn aside(label: &str, text: &str) {
@@ -84,14 +87,6 @@ pub fn json(input: &Input, solution: &Solution) -> String {
     serde_json::to_string(&record).expect("a record is plain data") + "\n"
 }
 
-/// The result for reading. After Ctrl-C there may be fewer solutions than inputs.
-pub fn summary(file: &Path, inputs: &[Input], solutions: &[Solution]) -> String {
-    match inputs {
-        [input] => one(file, input, &solutions[0]),
-        _ => many(file, inputs, solutions),
-    }
-}
-
 /// Such as "52 stops, closed tour".
 pub fn shape(input: &Input) -> String {
     let count = input.problem.len();
@@ -111,7 +106,8 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
-fn one(file: &Path, input: &Input, solution: &Solution) -> String {
+/// The result for reading.
+pub fn summary(file: &Path, input: &Input, solution: &Solution) -> String {
     let (length, unit) = (solution.length, input.unit);
     let mut text = limited::lists(input, solution) + "\n";
     text += &row("Problem", &format!("{}: {}", printable(&file.display().to_string()), shape(input)));
@@ -130,37 +126,6 @@ fn one(file: &Path, input: &Input, solution: &Solution) -> String {
     }
     let time = units::time(solution.elapsed.as_secs_f64());
     text + &row("Solved", &format!("in {time} by {}{}", method(solution), ending(solution.ending).1))
-}
-
-fn many(file: &Path, inputs: &[Input], solutions: &[Solution]) -> String {
-    let references: Vec<Option<f64>> = inputs[..solutions.len()].iter().map(Input::reference_length).collect();
-    let mut text = format!("{:>7} {:>7} {:>12} {:>9} {:>11}\n", "Problem", "Stops", "Length", "Gap", "Time");
-    for (index, (solution, reference)) in solutions.iter().zip(&references).enumerate() {
-        let gap = reference.map_or(String::new(), |reference| percent(gap(solution.length, reference)));
-        let (length, time) = (Unit::Unknown.show(solution.length), units::time(solution.elapsed.as_secs_f64()));
-        text += &format!("{:>7} {:>7} {length:>12} {gap:>9} {time:>11}\n", index + 1, solution.order.len());
-    }
-    let count = solutions.len() as f64;
-    let length = solutions.iter().map(|solution| solution.length).sum::<f64>() / count;
-    let time = units::time(solutions.iter().map(|solution| solution.elapsed.as_secs_f64()).sum::<f64>() / count);
-    let file = printable(&file.display().to_string());
-    text += "\n";
-    text += &row("Problem", &format!("{file}: {} of {} problems solved", solutions.len(), inputs.len()));
-    text += &row("Length", &format!("{} on average", Unit::Unknown.show(length)));
-    if let Some(references) = references.into_iter().sum::<Option<f64>>() {
-        text += &gap_row(length, references / count, "the mean of the file's tours");
-    }
-    if let Some(prizes) = solutions.iter().map(|solution| solution.prize).sum::<Option<f64>>() {
-        text += &row("Prize", &format!("{} on average", Unit::Unknown.show(prizes / count)));
-    }
-    let proved = solutions.iter().filter(|solution| solution.optimal).count();
-    if proved > 0 {
-        text += &row("Proved", &format!("{proved} of {} optimal", solutions.len()));
-    }
-    let mut methods: Vec<String> = solutions.iter().map(method).collect();
-    methods.sort_unstable();
-    methods.dedup();
-    text + &row("Solved", &format!("in {time} per problem by {}", methods.join(" and ")))
 }
 
 pub fn row(label: &str, text: &str) -> String {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::support::{Folder, RECTANGLE, scatter};
 
 /// Presses Ctrl-C, after a pause that sets it apart from any press before.
-fn interrupt(child: &Child) {
+pub fn interrupt(child: &Child) {
     sleep(Duration::from_millis(500));
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
 }

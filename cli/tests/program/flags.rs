@@ -56,8 +56,8 @@ fn each_line_is_a_problem_with_a_gap_to_its_own_tour() {
     assert!(folder.run("out.txt").0.contains(" 0.0000% to the mean of the file's tours, 14"));
     folder.write("mac.txt", lines.replace('\n', "\r"));
     assert!(folder.run("mac.txt").0.contains("2 of 2 problems solved"));
-    folder.refuses("set.txt -o out.tour", &["2 problems"]);
-    folder.write("bad.txt", "0 0 1 1\n0 0 1\n");
+    folder.refuses("set.txt -o out.tour", &["several problems"]);
+    folder.write("bad.txt", "\n0 0 1\n");
     folder.refuses("bad.txt", &["bad.txt: line 2"]);
     folder.write("list.txt", "0 0\n1 1\n2 0\n");
     folder.refuses("list.txt", &["header"]);

@@ -1,7 +1,9 @@
 //! Runs the built program as a user would.
 
+mod batches;
 mod comparing;
 mod concorde;
+mod devices;
 mod endings;
 mod flags;
 mod installed;

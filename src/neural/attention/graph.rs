@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use ndarray::{ArrayView5, ArrayViewD, Axis, Slice};
-use ort::session::SessionInputValue;
-use ort::value::TensorRef;
+use ndarray::{ArrayView5, Axis, Slice};
 
 use super::{Design, Inputs, native};
+use crate::neural::binding::tensor;
 use crate::neural::{Contract, Model, Models};
 use crate::{Options, Result};
 
@@ -35,8 +34,8 @@ impl Model<'_> {
     ///
     /// On CUDA the graph's loop takes the steps. On the CPU the graph takes none, and the native decoder reads its tables.
     pub(super) fn decode(&self, design: Design, inputs: &Inputs) -> Result<Vec<Vec<u32>>> {
-        let routes = if self.is_on_cuda() {
-            self.decode_in_graph(design, inputs)?
+        let routes = if self.is_packed() {
+            self.run_packed(inputs, |packers| &packers.tasks, |inputs| self.decode_in_graph(design, inputs))?
         } else {
             self.decode_natively(design, inputs)?
         };
@@ -66,23 +65,15 @@ impl Model<'_> {
         Ok(native::decode(inputs, &tables).into_iter().map(|decoded| decoded.route).collect())
     }
 
-    /// The first `count` outputs, which are finite and of the right size. Stops' numbers are exact as floats.
+    /// The first `count` outputs, which are finite and of the right size.
     fn outputs(&self, design: Design, inputs: &Inputs, draws: ArrayView5<f32>, count: usize) -> Result<Vec<Vec<f32>>> {
         let ports = &design.outputs()[..count];
-        let outputs: Vec<Vec<f32>> = self.run(|session| {
-            let Inputs { stops, pairs, landscapes, starts, ends, .. } = inputs;
-            let [stops, pairs, landscapes] = [stops, pairs, landscapes].map(|array| tensor(array.view().into_dyn()));
-            let [starts, ends] = [starts, ends].map(|array| tensor(array.view().into_dyn()));
-            let tensors =
-                design.inputs().into_iter().zip([stops, pairs, landscapes, starts, ends, tensor(draws.into_dyn())]);
-            let named = tensors.filter_map(|(port, tensor)| port.map(|port| Ok((port.name, tensor?))));
-            let outputs = session.run(named.collect::<ort::Result<Vec<_>>>()?)?;
-            let numbers = |port: &crate::model::Port| match port.is_index {
-                true => Ok(outputs[port.name].try_extract_tensor::<i64>()?.1.iter().map(|&stop| stop as f32).collect()),
-                false => Ok(outputs[port.name].try_extract_tensor::<f32>()?.1.to_vec()),
-            };
-            ports.iter().map(numbers).collect()
-        })?;
+        let Inputs { stops, pairs, landscapes, starts, ends, .. } = inputs;
+        let [stops, pairs, landscapes] = [stops, pairs, landscapes].map(|array| tensor(array.view().into_dyn()));
+        let [starts, ends] = [starts, ends].map(|array| tensor(array.view().into_dyn()));
+        let tensors =
+            design.inputs().into_iter().zip([stops, pairs, landscapes, starts, ends, tensor(draws.into_dyn())]);
+        let outputs = self.run(tensors.filter_map(|(port, tensor)| Some((port?, tensor))), ports)?;
         let ((steps, tasks, _, rollouts, _), stops) = (draws.dim(), inputs.stops.len_of(Axis(2)));
         for (port, output) in ports.iter().zip(&outputs) {
             let length = |&axis: &i64| {
@@ -99,13 +90,6 @@ impl Model<'_> {
         }
         Ok(outputs)
     }
-}
-
-fn tensor<T>(view: ArrayViewD<'_, T>) -> ort::Result<SessionInputValue<'_>>
-where
-    T: ort::value::PrimitiveTensorElementType + Clone + std::fmt::Debug + 'static,
-{
-    Ok(TensorRef::from_array_view(view)?.into())
 }
 
 #[cfg(test)]
@@ -129,7 +113,7 @@ mod tests {
             let rollout =
                 |at| Rollout { start: Some(if shape == Shape::Closed { at } else { 0 }), sampled: at % 4 > 0 };
             let rollouts: Vec<_> = (0..24).map(rollout).collect();
-            let inputs = Inputs::new(design, &tasks, &rollouts, tasks[0].steps(), rng).unwrap();
+            let inputs = Inputs::new(design, &tasks, &rollouts).unwrap().with_steps(tasks[0].steps(), &rollouts, rng);
             let routes = model.decode(design, &inputs).unwrap();
             assert_eq!(routes, model.decode_in_graph(design, &inputs).unwrap());
             assert!(routes.chunks(8).any(|routes| routes[0] != routes[1]), "the samples are all greedy");

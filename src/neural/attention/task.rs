@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use super::{Design, Inputs, Kind};
-use crate::{Error, Rng};
+use super::Kind;
+use crate::Rng;
 
 /// AM-D encodes this many times on one route.
 const ENCODINGS: usize = 10;
@@ -72,25 +72,25 @@ impl Rollout {
 
 /// Whole routes for `tasks` of one size and shape, which take equal shares of `rollouts` in turn.
 ///
-/// `decode` runs the model. For each rollout it gives the first stop and then a stop for each step of its inputs.
+/// `decode` runs a model of this `kind` on tasks, their rollouts and a number of steps. For each rollout it gives the first
+/// stop and then a stop for each step.
 /// Once `is_late`, AM-D takes all its remaining steps from the next encoding.
-pub fn roll_out<E: From<Error>>(
-    design: Design,
+pub fn roll_out<E>(
+    kind: Kind,
     tasks: &[Task],
     rollouts: &[Rollout],
-    rng: &mut Rng,
     is_late: impl Fn() -> bool,
-    mut decode: impl FnMut(&Inputs) -> Result<Vec<Vec<u32>>, E>,
+    mut decode: impl FnMut(&[Task], &[Rollout], usize) -> Result<Vec<Vec<u32>>, E>,
 ) -> Result<Vec<Vec<u32>>, E> {
-    let (all_steps, stride) = (tasks[0].steps(), tasks[0].steps_per_encoding(design.kind));
-    let mut routes = decode(&Inputs::new(design, tasks, rollouts, stride.min(all_steps), rng)?)?;
+    let (all_steps, stride) = (tasks[0].steps(), tasks[0].steps_per_encoding(kind));
+    let mut routes = decode(tasks, rollouts, stride.min(all_steps))?;
     let going_on: Vec<_> = rollouts.iter().map(|&rollout| Rollout { start: Some(0), ..rollout }).collect();
     let share = rollouts.len() / tasks.len();
     while let left @ 1.. = all_steps + 1 - routes[0].len() {
         let steps = if is_late() { left } else { stride.min(left) };
         let (remainders, numbers): (Vec<_>, Vec<_>) =
             routes.iter().enumerate().map(|(at, route)| tasks[at / share].remainder(route)).unzip();
-        let stretches = decode(&Inputs::new(design, &remainders, &going_on, steps, rng)?)?;
+        let stretches = decode(&remainders, &going_on, steps)?;
         for ((route, stretch), numbers) in routes.iter_mut().zip(stretches).zip(numbers) {
             route.extend(stretch[1..].iter().map(|&stop| numbers[stop as usize]));
         }

@@ -2,8 +2,11 @@
 //!
 //! By default that is greedy rollouts from many starts in up to eight mirror images (Kwon et al. 2020), then samples.
 
+use std::time::Duration;
+
 use rand::SeedableRng;
 
+use super::inputs::BYTES_PER_PAIR;
 use super::{Design, Inputs, Kind, MAX_STOPS, Rollout, Shape, Task, roll_out};
 use crate::circuit::{Cost, cycle};
 use crate::error::try_with_capacity;
@@ -19,20 +22,25 @@ const JOB_WORK: usize = 8_000_000;
 /// AM-D's rollouts share only their first encoding, and each costs as much as this many of the others.
 const DYNAMIC_COST: usize = 200;
 const MOST_IN_JOB: usize = 256;
-/// The bytes that an encoding takes for each pair of stops, and the most that a solve's threads take together.
-const BYTES_PER_PAIR: usize = 300;
+/// The most bytes that the encodings of a solve's threads take together.
 const MOST_BYTES: usize = 2 << 30;
 /// The default width where no search follows, times the square of the stops.
 const DEFAULT_WORK: usize = 8_000_000;
+/// About how long one encoding takes for each pair of stops. Nothing can interrupt it.
+const TIME_PER_PAIR: Duration = Duration::from_nanos(400);
+/// Where there is no time for that, the model sees this many stops at a time. Fewer are faster, and give longer routes.
+const STRETCH_STOPS: usize = 100;
 
 /// One problem for an attention model.
 pub(crate) struct Decoding<'a> {
     pub model: &'a Model<'a>,
     pub design: Design,
+    /// In Hilbert order.
     pub points: &'a [[f64; 2]],
     /// The true cost of a leg, by which routes are compared.
     pub cost: &'a (dyn Fn(u32, u32) -> Cost + Sync),
     pub options: &'a Options,
+    pub time_left: Option<Duration>,
     /// Once this holds, AM-D finishes its routes from one more encoding.
     pub interrupted: &'a (dyn Fn() -> bool + Sync),
     /// Hears of the best route and the share of the width that is spent, on the caller's thread. No job starts once it holds.
@@ -62,6 +70,10 @@ impl Decoding<'_> {
             let message =
                 format!("the {method} method takes at most {MAX_STOPS} stops, not {stops}; use gcn or classic");
             return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        let needed = TIME_PER_PAIR * self.points.len().pow(2) as u32;
+        if self.points.len() > 2 * STRETCH_STOPS && self.time_left.is_some_and(|left| left < needed) {
+            return self.in_stretches(ends);
         }
         let open = |first, directions| Course { shape: Shape::Open, first, last: None, directions };
         let closed = Course { shape: Shape::Closed, ..open(home, [true; 2]) };
@@ -142,9 +154,7 @@ impl Decoding<'_> {
             points: stops.iter().map(|&stop| mirror(self.points[stop as usize])).collect(),
             shape: course.shape,
         };
-        let rng = &mut Rng::seed_from_u64(self.options.seed.rotate_left(32) ^ number as u64);
-        let decode = |inputs: &Inputs| self.model.decode(self.design, inputs);
-        let routes = roll_out(self.design, &[task], &job.rollouts, rng, self.interrupted, decode)?;
+        let routes = self.roll_out(task, &job.rollouts, number)?;
 
         let flown = routes.into_iter().flat_map(|route| {
             let forwards: Vec<u32> = route.into_iter().map(|at| stops[at as usize]).collect();
@@ -159,6 +169,32 @@ impl Decoding<'_> {
             (route.iter().zip(onwards).map(|(&from, &to)| (self.cost)(from, to)).sum(), route)
         });
         Ok(priced.min_by_key(|(cost, _)| *cost).expect("a job has a rollout"))
+    }
+
+    /// The routes of job `number`.
+    fn roll_out(&self, task: Task, rollouts: &[Rollout], number: usize) -> Result<Vec<Vec<u32>>> {
+        let rng = &mut Rng::seed_from_u64(self.options.seed.rotate_left(32) ^ number as u64);
+        roll_out(self.design.kind, &[task], rollouts, self.interrupted, |tasks, rollouts, steps| {
+            self.model.decode(self.design, &Inputs::new(self.design, tasks, rollouts)?.with_steps(steps, rollouts, rng))
+        })
+    }
+
+    /// One route, of paths that the model finds through stretches of the stops. Its time is linear in their number.
+    fn in_stretches(&self, ends: Ends) -> Result<Vec<u32>> {
+        let (first, last) = match ends {
+            Ends::Closed => (None, None),
+            Ends::Open { start, end } => (start, end.filter(|_| end != start)),
+        };
+        let inner = (0..self.points.len() as u32).filter(|&stop| ![first, last].contains(&Some(stop)));
+        let stops: Vec<u32> = first.into_iter().chain(inner).chain(last).collect();
+        let mut route = vec![stops[0]];
+        for from in (0..stops.len() - 1).step_by(STRETCH_STOPS) {
+            let stretch = &stops[from..stops.len().min(from + STRETCH_STOPS + 1)];
+            let points = stretch.iter().map(|&stop| self.points[stop as usize]).collect();
+            let paths = self.roll_out(Task { points, shape: Shape::FixedEnds }, &[Rollout::GREEDY], 0)?;
+            route.extend(paths[0][1..].iter().map(|&at| stretch[at as usize]));
+        }
+        Ok(route)
     }
 }
 

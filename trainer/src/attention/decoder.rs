@@ -81,12 +81,13 @@ impl<T> Decoder<T> {
         ops.add(&ops.times(&pointed, LOGIT_SCALE), &mask)
     }
 
-    /// The stop that each rollout takes for each of its `draws`.
-    pub fn choices<O: AttentionOps<Tensor = T>>(&self, ops: &O, draws: &T) -> T {
+    /// The stop that each rollout takes for each of its `draws`. `observe` sees each step's logits and choices.
+    pub fn choices<O: AttentionOps<Tensor = T>>(&self, ops: &O, draws: &T, observe: impl Fn(&T, &T)) -> T {
         let visited = ops.max(&ops.one_hot(&self.starts, &self.pointers), &ops.one_hot(&self.ends, &self.pointers));
         ops.repeat(draws, &self.starts, visited, |draw, current, visited| {
             let logits = self.logits(ops, current, visited);
             let next = ops.or_else(&ops.sample(&logits, draw), &ops.highest(&logits));
+            observe(&logits, &next);
             let visited = ops.add(visited, &ops.one_hot(&next, &self.pointers));
             [next, visited]
         })

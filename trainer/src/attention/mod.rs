@@ -84,7 +84,7 @@ impl Attention {
         read: impl Fn(&O::Tensor) -> R,
     ) -> Vec<R> {
         let decoder = self.decoder(ops, inputs.stops, inputs.pairs, inputs.landscapes, [inputs.starts, inputs.ends]);
-        decoder.outputs(&decoder.choices(ops, &inputs.draws)).map(read).collect()
+        decoder.outputs(&decoder.choices(ops, &inputs.draws, |_, _| ())).map(read).collect()
     }
 
     /// Encodes the stops, and prepares rollouts with the given starts and ends.

@@ -3,8 +3,7 @@
 use anyhow::Result;
 use clap::ValueEnum;
 use tch::{Kind, Reduction, Tensor};
-use tourloom::Rng;
-use tourloom::attention::{Inputs, Rollout, Task};
+use tourloom::attention::{Rollout, Task};
 
 use super::greedy_lengths;
 use crate::attention::Policy;
@@ -62,13 +61,7 @@ impl Baseline {
     }
 
     /// How much worse than the baseline each of `lengths` is, which has a row for each task; and the baseline's own loss.
-    pub fn advantages(
-        &self,
-        policy: Policy,
-        tasks: &[Task],
-        lengths: &Tensor,
-        rng: &mut Rng,
-    ) -> Result<(Tensor, Tensor)> {
+    pub fn advantages(&self, policy: Policy, tasks: &[Task], lengths: &Tensor) -> Result<(Tensor, Tensor)> {
         let column =
             |values: Vec<f64>| Tensor::from_slice(&values).to_kind(Kind::Float).view([-1, 1]).to(lengths.device());
         let units = column(tasks.iter().map(unit).collect());
@@ -80,7 +73,7 @@ impl Baseline {
                 ((costs - mean) / spread, no_loss)
             }
             (BaselineKind::Critic, _) => {
-                let inputs = Inputs::new(policy.model.design(), tasks, &vec![Rollout::GREEDY; tasks.len()], 0, rng)?;
+                let inputs = policy.model.inputs(tasks, &vec![Rollout::GREEDY; tasks.len()])?;
                 let guesses = policy.criticise(&inputs).view([-1, 1]).expand_as(&costs);
                 (&costs - guesses.detach(), guesses.mse_loss(&costs, Reduction::Mean))
             }
@@ -134,6 +127,7 @@ fn unit(task: &Task) -> f64 {
 mod tests {
     use rand::SeedableRng;
     use tch::Device;
+    use tourloom::Rng;
     use tourloom::attention::{Hints, Kind, Shape};
 
     use super::*;

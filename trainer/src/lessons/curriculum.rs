@@ -48,10 +48,13 @@ impl Curriculum {
         Ok(())
     }
 
-    /// The mean of `loss` over the batches of one step.
-    pub fn mean_over_batches(&self, loss: impl FnMut() -> Result<Tensor>) -> Result<Tensor> {
-        let losses = std::iter::repeat_with(loss).take(self.batches as usize).collect::<Result<Vec<_>>>()?;
-        Ok(Tensor::stack(&losses, 0).mean(Kind::Float))
+    /// Makes the batches of each step, by calling `prepare` on the tasks of each.
+    pub fn supplier<B, F>(&self, prepare: F) -> impl Fn(&mut Rng) -> Result<Vec<B>> + Sync + use<B, F>
+    where
+        F: Fn(Vec<Task>, &mut Rng) -> Result<B> + Sync,
+    {
+        let curriculum = self.clone();
+        move |rng| (0..curriculum.batches).map(|_| prepare(curriculum.draw(rng), rng)).collect()
     }
 
     /// The tasks of one batch.
@@ -76,6 +79,11 @@ impl fmt::Display for Curriculum {
         let shapes = shapes.iter().map(|&shape| shape_name(shape)).collect::<Vec<_>>().join(",");
         write!(f, "--stops {stops} --shapes {shapes} --varied {varied} --batch-stops {batch_stops} --batches {batches}")
     }
+}
+
+/// The mean of the `losses` of a step's batches.
+pub fn mean_loss(losses: impl Iterator<Item = Result<Tensor>>) -> Result<Tensor> {
+    Ok(Tensor::stack(&losses.collect::<Result<Vec<_>>>()?, 0).mean(Kind::Float))
 }
 
 fn problem(task: &Task) -> Result<Problem> {

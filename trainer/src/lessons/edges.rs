@@ -24,7 +24,9 @@ pub struct Edges<'a> {
     pub validation: &'a [Instance],
 }
 
-impl Lesson for Edges<'_> {
+impl<'a> Lesson for Edges<'a> {
+    type Material = Batch;
+
     fn network(&self) -> Network {
         Network::Gcn(self.gcn)
     }
@@ -34,9 +36,14 @@ impl Lesson for Edges<'_> {
         format!("--batch-stops {} on {} problems with {stops} stops", self.batch_stops, self.training.len())
     }
 
-    fn loss(&mut self, weights: &Weights, rng: &mut Rng) -> Result<Tensor> {
-        let mut drawn = std::iter::repeat_with(|| &self.training[rng.random_range(0..self.training.len())]);
-        let batch = Batch::fill(&mut drawn, self.batch_stops as usize);
+    fn supplier(&self) -> impl Fn(&mut Rng) -> Result<Batch> + Sync + use<'a> {
+        let (training, stops) = (self.training, self.batch_stops as usize);
+        move |rng| {
+            Ok(Batch::fill(&mut std::iter::repeat_with(|| &training[rng.random_range(0..training.len())]), stops))
+        }
+    }
+
+    fn loss(&mut self, weights: &Weights, batch: Batch, _: &mut Rng) -> Result<Tensor> {
         Ok(loss(&self.gcn.run(weights, &batch.inputs), &batch))
     }
 

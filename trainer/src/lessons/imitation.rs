@@ -7,7 +7,7 @@ use tch::{Kind, Tensor};
 use tourloom::Rng;
 use tourloom::attention::{Inputs, Rollout, Shape, Task};
 
-use super::curriculum::searched_route;
+use super::curriculum::{mean_loss, searched_route};
 use super::validation::Exam;
 use super::{Curriculum, Lesson};
 use crate::attention::{Attention, Policy, Step};
@@ -25,13 +25,17 @@ pub struct Imitation {
     pub exam: Exam,
 }
 
-impl Imitation {
-    /// The mean cross-entropy of a step, over one batch.
-    fn batch_loss(&self, weights: &Weights, rng: &mut Rng) -> Result<Tensor> {
-        let tasks = self.curriculum.draw(rng);
+/// One batch, and the routes to follow through it.
+pub struct Labelled {
+    inputs: Inputs,
+    routes: Vec<Vec<u32>>,
+}
+
+impl Labelled {
+    fn new(model: Attention, tasks: Vec<Task>, rng: &mut Rng) -> Result<Self> {
         let labels = tasks.par_iter().map(|task| searched_route(task, LABEL_EFFORT)).collect::<Result<Vec<_>>>()?;
         // AM-D also meets what is left at each later encoding.
-        let stride = tasks[0].steps_per_encoding(self.model.kind);
+        let stride = tasks[0].steps_per_encoding(model.kind);
         let taken = stride * rng.random_range(0..tasks[0].steps().div_ceil(stride));
         let (tasks, labels): (Vec<_>, Vec<_>) =
             tasks.into_iter().zip(labels).map(|labelled| after(taken, labelled)).unzip();
@@ -42,11 +46,15 @@ impl Imitation {
             _ => labels.iter().map(|path| path[..=steps].to_vec()).collect(),
         };
         let rollouts: Vec<_> = routes.iter().map(|route| Rollout { start: Some(route[0]), sampled: false }).collect();
-        let inputs = Inputs::new(self.model.design(), &tasks, &rollouts, 0, rng)?;
-        let encoded = Policy { model: self.model, weights, learning: true }.encode(&inputs);
+        Ok(Self { inputs: model.inputs(&tasks, &rollouts)?, routes })
+    }
+
+    /// The mean cross-entropy of a step.
+    fn loss(&self, policy: Policy) -> Result<Tensor> {
+        let (encoded, routes, steps) = (policy.encode(&self.inputs), &self.routes, self.routes[0].len() - 1);
         let all: Vec<_> =
             (0..routes.len()).flat_map(|rollout| (0..steps).map(move |number| Step { rollout, number })).collect();
-        Ok(-encoded.log_probabilities(&routes, &all)?.mean(Kind::Float))
+        Ok(-encoded.log_probabilities(routes, &all)?.mean(Kind::Float))
     }
 }
 
@@ -71,6 +79,8 @@ fn ways_round(tour: &[u32], rng: &mut Rng) -> [Vec<u32>; STARTS] {
 }
 
 impl Lesson for Imitation {
+    type Material = Vec<Labelled>;
+
     fn network(&self) -> Network {
         Network::Attention(self.model)
     }
@@ -79,8 +89,13 @@ impl Lesson for Imitation {
         format!("{} {} by imitation", self.curriculum, self.exam)
     }
 
-    fn loss(&mut self, weights: &Weights, rng: &mut Rng) -> Result<Tensor> {
-        self.curriculum.mean_over_batches(|| self.batch_loss(weights, rng))
+    fn supplier(&self) -> impl Fn(&mut Rng) -> Result<Self::Material> + Sync + use<> {
+        let model = self.model;
+        self.curriculum.supplier(move |tasks, rng| Labelled::new(model, tasks, rng))
+    }
+
+    fn loss(&mut self, weights: &Weights, batches: Self::Material, _: &mut Rng) -> Result<Tensor> {
+        mean_loss(batches.iter().map(|batch| batch.loss(Policy { model: self.model, weights, learning: true })))
     }
 
     fn columns(&self) -> Vec<String> {

@@ -21,6 +21,9 @@ use crate::network::Network;
 use crate::ops::Weights;
 
 pub trait Lesson {
+    /// All that a step needs and that does not depend on the weights: problems, their labels and their features.
+    type Material: Send;
+
     fn network(&self) -> Network;
 
     /// The lesson's settings and data, in words.
@@ -31,8 +34,11 @@ pub trait Lesson {
         Ok(Vec::new())
     }
 
-    /// The loss of one step, on a batch drawn by `rng`.
-    fn loss(&mut self, weights: &Weights, rng: &mut Rng) -> Result<Tensor>;
+    /// What draws the material of a step. It runs on other threads, some steps ahead.
+    fn supplier(&self) -> impl Fn(&mut Rng) -> Result<Self::Material> + Sync + use<Self>;
+
+    /// The loss of one step.
+    fn loss(&mut self, weights: &Weights, material: Self::Material, rng: &mut Rng) -> Result<Tensor>;
 
     /// The names of the figures that [`review`](Self::review) gives.
     fn columns(&self) -> Vec<String>;

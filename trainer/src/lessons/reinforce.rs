@@ -7,9 +7,10 @@ use clap::{Args, value_parser};
 use rand::RngExt;
 use tch::Tensor;
 use tourloom::Rng;
-use tourloom::attention::{Kind, Rollout, Shape, roll_out};
+use tourloom::attention::{Inputs, Kind, Rollout, Shape, Task, roll_out};
 
 use super::baseline::{Baseline, BaselineKind};
+use super::curriculum::mean_loss;
 use super::validation::Exam;
 use super::{Curriculum, Lesson, route_length};
 use crate::attention::{Attention, Policy, Step};
@@ -39,6 +40,13 @@ impl Rollouts {
     }
 }
 
+/// One batch, with the inputs of its first encoding.
+pub struct Posed {
+    tasks: Vec<Task>,
+    rollouts: Vec<Rollout>,
+    inputs: Inputs,
+}
+
 pub struct Reinforce {
     model: Attention,
     curriculum: Curriculum,
@@ -54,33 +62,23 @@ impl Reinforce {
         Ok(Self { model, curriculum, rollouts, baseline: Baseline::new(rollouts.baseline), exam })
     }
 
-    fn batch_loss(&self, weights: &Weights, rng: &mut Rng) -> Result<Tensor> {
+    fn batch_loss(&self, weights: &Weights, Posed { tasks, rollouts, inputs }: Posed, rng: &mut Rng) -> Result<Tensor> {
         let (policy, share) = (Policy { model: self.model, weights, learning: true }, self.rollouts.count(self.model));
-        let tasks = self.curriculum.draw(rng);
-        let starts = if tasks[0].shape == Shape::Closed { tasks[0].points.len() as u32 } else { 1 };
-        let rollouts: Vec<_> = (0..tasks.len() * share)
-            .map(|_| Rollout { start: Some(rng.random_range(0..starts)), sampled: true })
-            .collect();
-
-        let mut encodings = Vec::new();
-        let routes = roll_out(
-            self.model.design(),
-            &tasks,
-            &rollouts,
-            rng,
-            || false,
-            |inputs| {
-                let encoded = policy.encode(inputs);
-                let (stretches, probabilities): (Vec<_>, Vec<_>) =
-                    encoded.decode(inputs)?.into_iter().map(|decoded| (decoded.route, decoded.probabilities)).unzip();
-                encodings.push((encoded, inputs.starts.dim().2, stretches.clone(), probabilities));
-                anyhow::Ok(stretches)
-            },
-        )?;
+        let (mut first, mut encodings) = (Some(inputs), Vec::new());
+        let decode = |tasks: &[Task], rollouts: &[Rollout], steps| {
+            let inputs =
+                first.take().map_or_else(|| self.model.inputs(tasks, rollouts), Ok)?.with_steps(steps, rollouts, rng);
+            let encoded = policy.encode(&inputs);
+            let (stretches, probabilities): (Vec<_>, Vec<_>) =
+                encoded.decode(&inputs)?.into_iter().map(|decoded| (decoded.route, decoded.probabilities)).unzip();
+            encodings.push((encoded, inputs.starts.dim().2, stretches.clone(), probabilities));
+            anyhow::Ok(stretches)
+        };
+        let routes = roll_out(self.model.kind, &tasks, &rollouts, || false, decode)?;
         let lengths: Vec<f32> =
             routes.iter().enumerate().map(|(at, route)| route_length(&tasks[at / share], route) as f32).collect();
         let lengths = Tensor::from_slice(&lengths).view([-1, share as i64]).to(weights.device);
-        let (advantages, mut loss) = self.baseline.advantages(policy, &tasks, &lengths, rng)?;
+        let (advantages, mut loss) = self.baseline.advantages(policy, &tasks, &lengths)?;
         let advantages = Vec::<f32>::try_from(advantages.view(-1))?;
         for (encoded, share, stretches, probabilities) in encodings {
             let shares = (0..routes.len()).step_by(share).map(|first| first..first + share);
@@ -124,6 +122,8 @@ fn telling_steps(
 }
 
 impl Lesson for Reinforce {
+    type Material = Vec<Posed>;
+
     fn network(&self) -> Network {
         Network::Attention(self.model)
     }
@@ -137,8 +137,18 @@ impl Lesson for Reinforce {
         self.baseline.prepare(Policy { model: self.model, weights, learning: false })
     }
 
-    fn loss(&mut self, weights: &Weights, rng: &mut Rng) -> Result<Tensor> {
-        self.curriculum.mean_over_batches(|| self.batch_loss(weights, rng))
+    fn supplier(&self) -> impl Fn(&mut Rng) -> Result<Self::Material> + Sync + use<> {
+        let (model, share) = (self.model, self.rollouts.count(self.model));
+        self.curriculum.supplier(move |tasks, rng| {
+            let starts = if tasks[0].shape == Shape::Closed { tasks[0].points.len() as u32 } else { 1 };
+            let rollout = |_| Rollout { start: Some(rng.random_range(0..starts)), sampled: true };
+            let rollouts: Vec<_> = (0..tasks.len() * share).map(rollout).collect();
+            Ok(Posed { inputs: model.inputs(&tasks, &rollouts)?, tasks, rollouts })
+        })
+    }
+
+    fn loss(&mut self, weights: &Weights, batches: Self::Material, rng: &mut Rng) -> Result<Tensor> {
+        mean_loss(batches.into_iter().map(|batch| self.batch_loss(weights, batch, rng)))
     }
 
     fn columns(&self) -> Vec<String> {

@@ -17,6 +17,7 @@ use crate::data::shapes;
 const SEED: u64 = 1 << 31;
 /// The stops decoded at once. More spread each step's overhead, and outgrow the cache.
 const BATCH_STOPS: usize = 1000;
+const BATCH_STOPS_ON_GPU: usize = 20_000;
 /// The effort of the search that gaps are measured from.
 const REFERENCE_EFFORT: f64 = 0.5;
 
@@ -85,7 +86,8 @@ impl Exam {
 /// The length of the greedy route through each of `tasks`, which have one size and shape.
 pub fn greedy_lengths(policy: Policy, tasks: &[Task]) -> Result<Vec<f64>> {
     let mut lengths = Vec::new();
-    for batch in tasks.chunks(BATCH_STOPS.div_ceil(tasks[0].points.len())) {
+    let stops = if policy.weights.device.is_cuda() { BATCH_STOPS_ON_GPU } else { BATCH_STOPS };
+    for batch in tasks.chunks(stops.div_ceil(tasks[0].points.len())) {
         let routes = Policy { learning: false, ..policy }.greedy_routes(batch)?;
         lengths.extend(batch.iter().zip(routes).map(|(task, route)| route_length(task, &route)));
     }

@@ -69,8 +69,9 @@ fn reinforce_resumes_exactly_with_all_that_its_baseline_knows() {
     for baseline in ["rollout", "critic --kind am-d"] {
         let steps = |run: &str, steps| {
             let settings = "--batch-stops 32 --checkpoint-every 2 --cool-down 0";
-            folder
-                .succeeds(&format!("reinforce {run} --baseline {baseline} {SMALL} {PLAIN} {settings} --steps {steps}"))
+            // The number of workers changes nothing.
+            let length = format!("--steps {steps} --workers {}", if run.starts_with("whole") { 1 } else { steps });
+            folder.succeeds(&format!("reinforce {run} --baseline {baseline} {SMALL} {PLAIN} {settings} {length}"))
         };
         let [whole, broken] = ["whole", "broken"].map(|run| format!("{run}-{}", baseline.len()));
         steps(&whole, 4);
