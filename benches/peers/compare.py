@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import airports
 import asymmetric
+import batches
 import ladder
 import proofs
 from race import Instance, tsplib_instances
@@ -19,6 +20,9 @@ MODES = {
     "persistence": "beside GUDHI and Ripser",
     "range": "several flights beside PyVRP",
     "budget": "the most prize beside OR-Tools, and beside proved optima",
+    "batch": "10,000 problems of 100 stops beside linkern",
+    "batch-threads": "each method on one thread and on two",
+    "batch-stream": "the memory that a million problems take",
     "proofs": "uniform instances beside Concorde",
     "published-proofs": "every published uniform instance",
     "tsplib-proofs": "beside Concorde",
@@ -66,6 +70,12 @@ def main() -> None:
         import slides
 
         slides.compare(arguments.count)
+    elif arguments.mode == "batch":
+        batches.race(arguments.count)
+    elif arguments.mode == "batch-threads":
+        batches.scaling()
+    elif arguments.mode == "batch-stream":
+        batches.stream(arguments.count)
     elif arguments.mode == "proofs":
         proofs.race_uniform(arguments.count)
     elif arguments.mode == "published-proofs":

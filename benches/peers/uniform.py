@@ -8,7 +8,8 @@ import random
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from solvers import BUILT, TOURLOOM
 CONCORDE_SCALE = 1_000_000
 # Concorde saves its state to files as it goes, so it works in memory.
 MEMORY_FOLDER = "/dev/shm"
+SET = "set.txt"
 
 Points = Sequence[tuple[float, float]]
 Order = Sequence[int]
@@ -69,11 +71,18 @@ def measured(instances: Sequence[Points], seconds: float, results: Sequence[Any]
     return Batch(seconds, lengths, sum(result["optimal"] for result in results))
 
 
-def tourloom(instances: Sequence[Points], *flags: object) -> Batch:
+@contextmanager
+def written(instances: Sequence[Points]) -> Iterator[str]:
+    """A folder whose file `SET` has a line for each instance."""
     with tempfile.TemporaryDirectory(dir=MEMORY_FOLDER) as folder:
         lines = (" ".join(f"{x!r} {y!r}" for x, y in points) + "\n" for points in instances)
-        Path(folder, "set.txt").write_text("".join(lines))
-        return measured(instances, *run_all([TOURLOOM, "solve", "set.txt", "--json", "--threads", 1, *flags], folder))
+        Path(folder, SET).write_text("".join(lines))
+        yield folder
+
+
+def tourloom(instances: Sequence[Points], *flags: object, threads: int = 1) -> Batch:
+    with written(instances) as folder:
+        return measured(instances, *run_all([TOURLOOM, "solve", SET, "--json", "--threads", threads, *flags], folder))
 
 
 def concorde(instances: Sequence[Points]) -> Batch:
