@@ -12,7 +12,7 @@ use crate::args::{self, DeviceArgs};
 use crate::report::{gap, percent, print};
 
 /// The operators that work out shapes, which the runtime keeps on the CPU by choice. Any other there is heavy.
-const LIGHT: [&str; 6] = ["Shape", "Gather", "Concat", "Unsqueeze", "Squeeze", "Slice"];
+const LIGHT: [&str; 7] = ["Shape", "Cast", "Gather", "Concat", "Unsqueeze", "Squeeze", "Slice"];
 /// The sizes at which the devices are compared. They are mixed in one batch, with every shape of route.
 const COMPARED_STOPS: [usize; 4] = [5, 20, 57, 100];
 /// The most that an edge's probability may differ.

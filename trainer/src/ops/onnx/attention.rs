@@ -50,7 +50,8 @@ impl AttentionOps for OnnxBuilder<'_> {
     }
 
     fn mean(&self, x: &String) -> String {
-        self.node_with("ReduceMean", &[x], vec![integer_list("axes", &[2])])
+        // On CUDA `ReduceMean` would need cuDNN.
+        self.div(&self.sum(x, 2), &self.cast(&self.length(x, 2), DataType::FLOAT))
     }
 
     fn reshape(&self, x: &String, [heads, rows, channels]: [i64; 3]) -> String {
