@@ -100,7 +100,8 @@ def test_a_dask_cluster_gives_what_one_process_does(tmp_path: Path) -> None:
 def test_the_manual_s_examples(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     Path("rectangle.tsp").write_text(RECTANGLE_TSP)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    manual = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
+    pages = "".join(page.read_text() for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
+    blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
+    manual = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "the manual", None, 0)
     for failed, attempted in doctest.DocTestRunner().run(manual), doctest.testmod(tourloom):
         assert failed == 0 < attempted

@@ -1,8 +1,9 @@
 //! What `make install` leaves, moved elsewhere and used with no environment but the `PATH`.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::Command;
 
+use crate::manual_blocks::checkout;
 use crate::support::{Folder, RECTANGLE_TSP, refusal};
 
 const PROJECT: &str = "cmake_minimum_required(VERSION 3.13)
@@ -16,8 +17,6 @@ endforeach()
 
 /// The client runs a model, so each build of it must also find ONNX Runtime.
 const SCRIPT: &str = r#"
-"$SOURCE/scripts/install" staged "$PROGRAM" "$DEPS/libtourloom.a" "$DEPS/libonnxruntime.so"
-mv staged prefix
 prefix/bin/tourloom solve r.tsp --method gcn --json
 prefix/libexec/tourloom/linkern r.tsp
 ls prefix/bin
@@ -34,18 +33,33 @@ build/static
 ./tourloom-static
 "#;
 
-#[test]
-fn the_installed_tree_serves_the_program_pkg_config_and_cmake() {
-    let folder = Folder::with("r.tsp", RECTANGLE_TSP);
-    folder.write("CMakeLists.txt", PROJECT);
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+/// The folder of the libraries.
+pub fn built() -> PathBuf {
+    std::env::current_exe().unwrap().parent().unwrap().to_owned()
+}
+
+/// A shell in `folder` that has no environment but the `PATH`, the checkout as `SOURCE` and the libraries' folder as `DEPS`.
+pub fn shell(folder: &Folder, script: &str) -> Command {
     let mut shell = Command::new("sh");
     shell.current_dir(folder.path("")).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-    shell.env("CLIENT", source.join("tests/c/gcn.c")).env("SOURCE", source);
+    shell.env("SOURCE", checkout()).env("DEPS", built()).args(["-euc", script]);
     shell
-        .env("PROGRAM", env!("CARGO_BIN_EXE_tourloom"))
-        .env("DEPS", std::env::current_exe().unwrap().parent().unwrap());
-    let output = shell.args(["-euc", SCRIPT]).output().unwrap();
+}
+
+/// A folder with the installed tree in `prefix`.
+pub fn install() -> Folder {
+    let folder = Folder::with("r.tsp", RECTANGLE_TSP);
+    let script =
+        r#""$SOURCE/scripts/install" staged "$0" "$DEPS/libtourloom.a" "$DEPS/libonnxruntime.so"; mv staged prefix"#;
+    assert!(shell(&folder, script).arg(env!("CARGO_BIN_EXE_tourloom")).status().unwrap().success());
+    folder
+}
+
+#[test]
+fn the_installed_tree_serves_the_program_pkg_config_and_cmake() {
+    let folder = install();
+    folder.write("CMakeLists.txt", PROJECT);
+    let output = shell(&folder, SCRIPT).env("CLIENT", checkout().join("tests/c/gcn.c")).output().unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
     for expected in ["\"method\":\"gcn\"", "Final Cycle: 14\n", "(seconds)\ntourloom\n", "[libtourloom.so.0.1]"] {

@@ -8,6 +8,8 @@ mod endings;
 mod flags;
 mod installed;
 mod limits;
+mod manual;
+mod manual_blocks;
 mod maps;
 mod mission_rules;
 mod output;

@@ -2,6 +2,7 @@
 
 mod attention;
 mod gcn;
+mod manual;
 
 use std::fs;
 use std::process::Command;
