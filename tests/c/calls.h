@@ -2,7 +2,7 @@
 
 #include "check.h"
 
-enum { MOST_STOPS = 24, MOST_SAMPLES = 8 };
+enum { MOST_STOPS = 24, MOST_SAMPLES = 8, MOST_IN_BATCH = 3 };
 
 #define PICK(self, table) (table)[byte(self) % (sizeof(table) / sizeof *(table))]
 // A handle, or now and then NULL.
@@ -220,6 +220,26 @@ static void solve(player *self) {
     tsp_solution_free(solution);
 }
 
+static const tsp_problem *give(size_t index, void *user_data) {
+    return index < MOST_IN_BATCH ? ((player *)user_data)->problem : NULL;
+}
+
+static bool receive(size_t index, tsp_status status, tsp_solution *solution, void *user_data) {
+    player *self = user_data;
+    CHECK(index < MOST_IN_BATCH && status != TSP_ERROR_INTERNAL && (status == TSP_OK) == (solution != NULL));
+    if (solution) check_solution(self, solution);
+    tsp_solution_free(solution);
+    return byte(self) < 0xc0;
+}
+
+static void solve_batch(player *self) {
+    static const size_t counts[] = {0, 1, 2, SIZE_MAX};
+    size_t count = PICK(self, counts);
+    // How many results come before a cancellation depends on the threads' timing, so a copy hears of them.
+    player copy = *self;
+    went(self, tsp_solver_solve_batch(OR_NULL(self, self->solver), count, give, receive, &copy, self->options));
+}
+
 static void measure(player *self) {
     size_t count = tsp_problem_count(self->problem), from = stop(self), to = stop(self);
     double costs[3], *xy = malloc(2 * count * sizeof *xy);
@@ -265,7 +285,8 @@ static player play(const tsp_solver *solver, const uint8_t *bytes, size_t size) 
         uint8_t step = byte(&self) % 32;
         if (step < 8) went(&self, change_problem(&self));
         else if (step < 20) went(&self, change_options(&self));
-        else if (step < 25) solve(&self);
+        else if (step < 24) solve(&self);
+        else if (step < 25) solve_batch(&self);
         else if (step < 27) make_problem(&self);
         else if (step < 29) measure(&self);
         else if (step < 30) change_cancel(&self);

@@ -88,7 +88,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    fn new(head: Vec<u8>, file: File) -> Result<Self> {
+    pub fn new(head: Vec<u8>, file: File) -> Result<Self> {
         let size = Some(file.metadata()?.len()).filter(|&size| size > 0);
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(Cursor::new(head).chain(file));

@@ -2,15 +2,22 @@
 
 mod rewriting;
 
+use std::fs::File;
+
+use encoding_rs::Encoding;
 use tourloom::formats;
 
+use crate::files::lines::Lines;
 use rewriting::{read_optima, rewrite};
 
 /// Each has a folder in `cli/fuzz-seeds`.
 const PARSERS: [(&str, fn(&[u8])); 8] = [
     ("tsplib", |bytes| rewrite("a.tsp", bytes)),
     ("tour", tour),
-    ("line", |bytes| rewrite("a.txt", bytes)),
+    ("line", |bytes| {
+        rewrite("a.txt", bytes);
+        stream(bytes);
+    }),
     ("csv", |bytes| {
         rewrite("a.csv", bytes);
         read_optima(bytes);
@@ -21,6 +28,22 @@ const PARSERS: [(&str, fn(&[u8])); 8] = [
     // The root element tells GPX, KML and flight plans apart.
     ("xml", |bytes| rewrite("a.gpx", bytes)),
 ];
+
+/// A file of many lines, which must come back as it was if none is solved.
+fn stream(bytes: &[u8]) {
+    let mut lines = Lines::new(bytes.to_vec(), File::open("/dev/null").unwrap()).unwrap();
+    let mut written = Vec::new();
+    while let Some(line) = lines.next().unwrap() {
+        line.write(None, &mut written).unwrap();
+        if let Ok(instance) = formats::read_line_instance(&line.text()) {
+            let (order, mut solved) = (Vec::from_iter(0..instance.problem.len() as u32), Vec::new());
+            line.write(Some(&order), &mut solved).unwrap();
+            assert_eq!(formats::read_line_instance(&String::from_utf8_lossy(&solved)).unwrap().reference, Some(order));
+        }
+    }
+    lines.write_rest(&mut written).unwrap();
+    assert!(written == bytes || Encoding::for_bom(bytes).is_some());
+}
 
 /// TSPLIB's tours, and those of Concorde and linkern.
 fn tour(bytes: &[u8]) {
