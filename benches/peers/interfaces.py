@@ -51,7 +51,6 @@ FEATURES = {
     "persistence": Feature("", {}),
 }
 
-Numbers = NDArray[np.float64]
 Timing = tuple[float, float]
 """Seconds, and the result."""
 
@@ -65,13 +64,13 @@ def quickest(work: Callable[[], float], repeats: int) -> Timing:
     return min(once() for _ in range(repeats))
 
 
-def driver(language: str, name: str, numbers: Numbers, repeats: int) -> Timing:
+def driver(language: str, name: str, numbers: NDArray[np.float64], repeats: int) -> Timing:
     command = [str(BUILT / f"release/driver-{language}"), name, str(len(numbers)), str(repeats)]
     seconds, result = map(float, subprocess.check_output(command, input=numbers.tobytes()).split())
     return seconds, result
 
 
-def in_python(name: str, numbers: Numbers) -> float:
+def in_python(name: str, numbers: NDArray[np.float64]) -> float:
     if name == "persistence":
         return len(tourloom.Diagram(numbers).h1)
     make = {"matrix": tourloom.Problem.from_matrix, "places": tourloom.Problem.from_places}.get(name)
@@ -89,7 +88,7 @@ def by_program(name: str, file: Path) -> float:
     return float(program("solve", file, "--threads", 1, *FEATURES[name].flags.split())["length"])
 
 
-def write_table(file: Path, name: str, numbers: Numbers) -> None:
+def write_table(file: Path, name: str, numbers: NDArray[np.float64]) -> None:
     header = {"matrix": "", "places": "lat,lon\n"}.get(name, "x,y\n")
     file.write_text(header + "".join(",".join(map(repr, row)) + "\n" for row in numbers.tolist()))
 

@@ -1,9 +1,9 @@
 //! Builds the C examples and `tests/c` against the shared library, and runs them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 
 use crate::data;
 
@@ -31,8 +31,8 @@ const VALGRIND: [&str; 4] = ["--quiet", "--error-exitcode=99", "--leak-check=ful
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
 /// The program of `source`, built with more `flags`. It needs the library only if it calls it by name.
-pub fn build(source: &str, flags: &[&str]) -> TempPath {
-    let program = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap().into_temp_path();
+pub fn build(source: &str, flags: &[&str]) -> PathBuf {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(source.replace('/', "-") + &flags.concat());
     let folder = library_folder();
     let mut compiler = Command::new("cc");
     compiler.args(STRICT).args(flags).args(["-std=c99", "-g", "-pthread", source, "-o"]).arg(&program);
@@ -43,7 +43,7 @@ pub fn build(source: &str, flags: &[&str]) -> TempPath {
 
 /// What the program of `source` prints under AddressSanitizer and UndefinedBehaviorSanitizer.
 pub fn sanitized(source: &str, arguments: &[&str]) -> String {
-    output_of(Command::new(&build(source, &SANITIZERS)).args(arguments).env_remove("TOURLOOM_ORT_LIBRARY"))
+    output_of(Command::new(build(source, &SANITIZERS)).args(arguments).env_remove("TOURLOOM_ORT_LIBRARY"))
 }
 
 /// What it prints both there and under Valgrind.
@@ -52,8 +52,7 @@ fn checked(source: &str, arguments: &[&str]) -> String {
 }
 
 fn checked_with(flags: &[&str], source: &str, arguments: &[&str]) -> String {
-    let output =
-        output_of(Command::new("valgrind").args(VALGRIND).args(flags).arg(&build(source, &[])).args(arguments));
+    let output = output_of(Command::new("valgrind").args(VALGRIND).args(flags).arg(build(source, &[])).args(arguments));
     assert_eq!(sanitized(source, arguments), output);
     output
 }
@@ -118,7 +117,7 @@ fn the_graph_network_runs() {
 #[test]
 #[ignore = "needs TOURLOOM_TEST_DATA"]
 fn defaults_are_near_optimal_at_100_stops() {
-    let output = output_of(Command::new(&build("tests/c/mean_gap.c", &[])).arg(data::path("data/uniform/tsp100.txt")));
+    let output = output_of(Command::new(build("tests/c/mean_gap.c", &[])).arg(data::path("data/uniform/tsp100.txt")));
     let gap: f64 = output.trim().strip_prefix("1000 ").expect("1,000 instances").parse().unwrap();
     assert!((-1e-6..=0.0005).contains(&gap), "the mean gap is {}%", 100.0 * gap);
 }

@@ -16,18 +16,18 @@ fn eight_threads_get_what_one_does_in_100_000_mixed_calls() {
 #[test]
 fn it_can_be_unloaded_before_the_threads_that_used_it_end() {
     let library = library_folder().join("libtourloom.so");
-    assert_eq!(output_of(Command::new(&build("tests/c/unloading.c", &[])).arg(library)), "");
+    assert_eq!(output_of(Command::new(build("tests/c/unloading.c", &[])).arg(library)), "");
 }
 
 #[test]
 fn a_thread_that_cannot_start_is_an_error() {
-    assert_eq!(output_of(&mut Command::new(&build("tests/c/no_threads.c", &[]))), "");
+    assert_eq!(output_of(&mut Command::new(build("tests/c/no_threads.c", &[]))), "");
 }
 
 #[test]
 fn a_host_with_one_gibibyte_is_refused_what_does_not_fit() {
     let scratch = NamedTempFile::new().unwrap();
-    assert_eq!(output_of(Command::new(&build("tests/c/memory_cap.c", &[])).arg(scratch.path())), "");
+    assert_eq!(output_of(Command::new(build("tests/c/memory_cap.c", &[])).arg(scratch.path())), "");
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_model_opens_no_socket_writes_no_file_and_handles_no_signal() {
     let traced = "trace=%network,%file,/write,rt_sigaction,/fork";
     let mut strace = Command::new("strace");
     strace.args(["-f", "-qq", "-e", traced, "-o"]).arg(trace.path());
-    output_of(strace.arg(&build("tests/c/gcn.c", &[])));
+    output_of(strace.arg(build("tests/c/gcn.c", &[])));
     let trace = std::fs::read_to_string(trace).unwrap();
     let only_reads = |call: &&str| {
         let is_look = ["execve(", "access", "stat", "readlink", "getcwd("]

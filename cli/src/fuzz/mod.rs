@@ -10,8 +10,10 @@ use tourloom::formats;
 use crate::files::lines::Lines;
 use rewriting::{read_optima, rewrite};
 
+type Target = fn(&[u8]);
+
 /// Each has a folder in `cli/fuzz-seeds`.
-const PARSERS: [(&str, fn(&[u8])); 8] = [
+const PARSERS: [(&str, Target); 8] = [
     ("tsplib", |bytes| rewrite("a.tsp", bytes)),
     ("tour", tour),
     ("line", |bytes| {
