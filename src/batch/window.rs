@@ -1,13 +1,14 @@
 //! The problems of a batch that are taken and not yet received, and the threads that solve them.
 //!
-//! The caller's thread takes problems and hands over results. It sleeps until half of the window is done, since to wake
-//! for each small problem would cost as much as a tenth of solving it.
+//! The caller's thread takes problems and hands over results, both in groups, and sleeps until half of the window is done.
+//! To switch threads for each small problem would cost more than solving it.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::BatchItem;
 use super::meter::INTERVAL;
@@ -21,6 +22,8 @@ const WEIGHT_PER_THREAD: usize = 2_000_000;
 const LEAST_WEIGHT: usize = 8 * WEIGHT_PER_THREAD;
 /// However heavy they are, the window has this many problems for each thread.
 const LEAST_PER_THREAD: usize = 2;
+/// The longest that problems are gathered before the workers see them. More wakes them less often, and starts them later.
+const GROUP_TIME: Duration = Duration::from_millis(1);
 
 struct State<T: BatchItem> {
     /// The problems that no thread has begun. They are the last of the window.
@@ -65,7 +68,7 @@ impl<'a, T: BatchItem> Window<'a, T> {
         thread::scope(|scope| {
             let mut workers = Vec::new();
             let hire = |wanted: usize| {
-                if workers.len() < wanted.min(self.most_workers) {
+                while workers.len() < wanted.min(self.most_workers) {
                     match thread::Builder::new().spawn_scoped(scope, || self.serve(&work)) {
                         Ok(worker) => workers.push(worker),
                         Err(cause) if workers.len() < self.threads => {
@@ -73,7 +76,7 @@ impl<'a, T: BatchItem> Window<'a, T> {
                             return Err(Error::new(ErrorKind::Runtime, message));
                         }
                         // Those past `threads` only make packs larger.
-                        Err(_) => {}
+                        Err(_) => break,
                     }
                 }
                 Ok(())
@@ -90,7 +93,7 @@ impl<'a, T: BatchItem> Window<'a, T> {
         })
     }
 
-    /// The caller's part. `hire` starts one more worker if there are fewer than it is told.
+    /// The caller's part. `hire` starts workers until there are as many as it is told.
     fn direct(
         &self,
         items: impl Iterator<Item = T>,
@@ -101,23 +104,30 @@ impl<'a, T: BatchItem> Window<'a, T> {
         let (mut items, mut count, mut weight) = (items.fuse(), 0, 0);
         let most_weight = LEAST_WEIGHT.max(WEIGHT_PER_THREAD * self.threads);
         loop {
-            let has_room = count < LEAST_PER_THREAD * self.threads || weight < most_weight;
-            let taken = if has_room && !self.cancel.is_cancelled() { items.next() } else { None };
-            let mut state = self.state();
-            if let Some(item) = taken {
+            let (began, mut taken) = (Instant::now(), Vec::new());
+            while (count < LEAST_PER_THREAD * self.threads || weight < most_weight)
+                && (taken.is_empty() || began.elapsed() < GROUP_TIME)
+                && !self.cancel.is_cancelled()
+                && let Some(item) = items.next()
+            {
                 let own = item.stops().saturating_add(EXTRA_STOPS).saturating_pow(2).min(most_weight);
                 (count, weight) = (count + 1, weight + own);
+                taken.push((own, item));
+            }
+            let (mut state, added) = (self.state(), taken.len());
+            for (own, item) in taken {
                 state.waiting.push_back(item);
                 state.slots.push_back((own, None));
-                self.has_work.notify_one();
-            } else if state.slots.is_empty() || (self.cancel.is_cancelled() && state.slots.len() == state.waiting.len())
-            {
+            }
+            if state.slots.len() == state.waiting.len() && (count == 0 || self.cancel.is_cancelled()) {
                 return Ok(ControlFlow::Continue(()));
-            } else if state.slots[0].1.is_none() {
+            }
+            if added == 0 && !state.is_half_done() {
                 state = self.has_results.wait_timeout(state, INTERVAL).unwrap_or_else(PoisonError::into_inner).0;
             }
             let (wanted, done) = (state.busy + state.waiting.len(), state.take_done());
             drop(state);
+            (0..added.min(self.most_workers)).for_each(|_| self.has_work.notify_one());
             hire(wanted)?;
             for (own, output) in done {
                 (count, weight) = (count - 1, weight - own);
@@ -146,7 +156,7 @@ impl<'a, T: BatchItem> Window<'a, T> {
             let at = number - state.first;
             state.slots[at].1 = Some(output);
             (state.busy, state.newly_done) = (state.busy - 1, state.newly_done + 1);
-            if state.newly_done > state.waiting.len() {
+            if state.is_half_done() {
                 self.has_results.notify_one();
             }
         }
@@ -158,6 +168,10 @@ impl<'a, T: BatchItem> Window<'a, T> {
 }
 
 impl<T: BatchItem> State<T> {
+    fn is_half_done(&self) -> bool {
+        self.newly_done > self.waiting.len()
+    }
+
     /// The slots at the front that are done.
     fn take_done(&mut self) -> Vec<(usize, thread::Result<T::Output>)> {
         let count = self.slots.iter().take_while(|(_, output)| output.is_some()).count();
