@@ -2,17 +2,19 @@
 
 use std::mem::MaybeUninit;
 use std::ops::ControlFlow;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::thread;
 
 use libc::c_void;
 
 use super::enums::tsp_status;
-use super::guard::{create, guard, required};
+use super::guard::{catch_silently, create, guard, required};
 use super::options::tsp_options;
 use super::problem::tsp_problem;
 use super::solution::tsp_solution;
 use super::solver::{or_default, tsp_solver};
+use crate::error::check_memory;
+use crate::problem::Costs;
 use crate::{BatchItem, Problem, Result, Solution};
 
 /// Gives problem number `index` of a batch, or NULL to end the batch. The problem stays yours, and is copied before any
@@ -25,18 +27,28 @@ pub type tsp_batch_receiver = Option<
     extern "C" fn(index: usize, status: tsp_status, solution: *mut tsp_solution, user_data: *mut c_void) -> bool,
 >;
 
-/// A problem whose panic is its own failure, and not the batch's.
-struct Contained(Problem);
+/// About how many bytes a problem has for each stop, beside a matrix.
+const BYTES_PER_STOP: usize = 100;
+
+/// The copy of a problem. A lack of memory for it, or a panic, is its own failure and not the batch's.
+struct Contained(Result<Problem>);
+
+impl Contained {
+    fn copy(problem: &Problem) -> Self {
+        let row = if matches!(problem.costs, Costs::Matrix(_)) { problem.len() * size_of::<f64>() } else { 0 };
+        Self(check_memory(problem.len(), row + BYTES_PER_STOP).map(|()| problem.clone()))
+    }
+}
 
 impl BatchItem for Contained {
     type Output = thread::Result<Result<Solution>>;
 
     fn stops(&self) -> usize {
-        self.0.len()
+        self.0.as_ref().map_or(0, Problem::len)
     }
 
     fn solve(self, solve: &dyn Fn(&Problem) -> Result<Solution>) -> Self::Output {
-        panic::catch_unwind(AssertUnwindSafe(|| solve(&self.0)))
+        catch_silently(|| solve(&self.0?))
     }
 }
 
@@ -70,7 +82,7 @@ pub unsafe extern "C" fn tsp_solver_solve_batch(
             index += 1;
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let copies = problems.map(|problem| Contained(problem.0.clone()));
+        let copies = problems.map(|problem| Contained::copy(&problem.0));
         required(solver, "solver")?.0.solve_batch(copies, or_default(options), receive)
     })
 }

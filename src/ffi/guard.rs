@@ -51,7 +51,7 @@ pub extern "C" fn tsp_last_error_needed() -> f64 {
 }
 
 /// Catches a panic without the message that Rust prints. A Rust host may share the hook, so its own panics pass.
-fn catch_silently<T>(body: impl FnOnce() -> T) -> std::thread::Result<T> {
+pub(super) fn catch_silently<T>(body: impl FnOnce() -> T) -> std::thread::Result<T> {
     static HOOK: Once = Once::new();
     // The hook cannot be changed during a panic, in which a host may be freeing its handles.
     if !HOOK.is_completed() && !std::thread::panicking() {

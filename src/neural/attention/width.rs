@@ -72,7 +72,8 @@ impl Decoding<'_> {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let needed = TIME_PER_PAIR * self.points.len().pow(2) as u32;
-        if self.points.len() > 2 * STRETCH_STOPS && self.time_left.is_some_and(|left| left < needed) {
+        let is_hurried = self.time_left.is_some_and(|left| left < needed) || (self.interrupted)();
+        if is_hurried && self.points.len() > 2 * STRETCH_STOPS {
             return self.in_stretches(ends);
         }
         let open = |first, directions| Course { shape: Shape::Open, first, last: None, directions };
