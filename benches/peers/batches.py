@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import cmath
 import random
+import resource
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import uniform
@@ -18,7 +20,7 @@ from uniform import Batch, Points
 
 RACE_COUNT = 10_000
 # For each stop. One is linkern's own default.
-KICKS = (1, 3)
+KICKS = (1, 0.1)
 # Each method is timed on as many problems as take one thread about this long, and the best of the rounds counts.
 SCALING_SECONDS = 1.0
 SCALING_ROUNDS = 3
@@ -44,23 +46,24 @@ def linkern(instances: Sequence[Points], kicks: float) -> Batch:
         )
 
 
+def processor_seconds() -> float:
+    """What this program's children have used so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def race(count: int | None) -> None:
     count, rng = count or RACE_COUNT, random.Random(1)
     published, lengths = uniform.published(100, count)
     instances = [turned(published[index % len(published)], rng) for index in range(count)]
     optima = [lengths[index % len(published)] for index in range(count)]
-    print_head(
-        f"{count} problems of 100 stops, on one thread", "Solver", "Seconds", "Mean gap", "Tourloom's time over it"
-    )
-    ours = uniform.tourloom(instances)
-
-    def show(name: str, batch: Batch) -> None:
-        gap = statistics.fmean(length / optimum - 1 for length, optimum in zip(batch.lengths, optima))
-        print_row(name, f"{batch.seconds:.2f}", f"{gap:.4%}", f"{ours.seconds / batch.seconds:.2f}")
-
-    show("Tourloom, default", ours)
-    for kicks in KICKS:
-        show(f"linkern, {100 * kicks} kicks", linkern(instances, kicks))
+    solvers: dict[str, Callable[[Sequence[Points]], Batch]] = {"Tourloom, default": uniform.tourloom}
+    solvers |= {f"linkern, {100 * kicks:g} kicks": partial(linkern, kicks=kicks) for kicks in KICKS}
+    print_head(f"{count} problems of 100 stops, on one thread", "Solver", "Processor seconds", "Mean gap")
+    for name, solver in solvers.items():
+        before = processor_seconds()
+        gap = statistics.fmean(length / optimum - 1 for length, optimum in zip(solver(instances).lengths, optima))
+        print_row(name, f"{processor_seconds() - before:.1f}", f"{gap:.4%}")
 
 
 def scaling() -> None:
