@@ -103,7 +103,8 @@ def solve_batch(
             if news is relay:
                 feed()
                 continue
-            yield refused.pop(received, None) or (news if isinstance(news, Error) else read_solution(news))
+            result = news if isinstance(news, Error) else read_solution(news)
+            yield refused.pop(received, result)
             received += 1
             relay.room.release()
     finally:
