@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from race import Instance, Ratios, median_time, print_head, print_row, show_seconds
-from solvers import LKH_TRIALS, Matrix, lkh, solve, tour_length, tourloom
+from solvers import Matrix, lkh, solve, tour_length, tourloom
 
 GAP_SECONDS = 2
 # On each instance LKH counts with the fastest of these.
@@ -14,6 +14,8 @@ LKH_SETTINGS: tuple[dict[str, object], ...] = (
     {"INITIAL_PERIOD": 100},
     {"SUBGRADIENT": "NO", "MOVE_TYPE": 3, "PATCHING_C": 3, "PATCHING_A": 2},
 )
+# OPTIMUM ends a run but not the runs after it, so LKH gets one run, with more trials than fit in any cap.
+LKH_TRIALS = 100_000_000
 
 
 def full_matrix(text: str, stops: int) -> Matrix:

@@ -1,4 +1,4 @@
-// Gives GA-EAX, whose seed is fixed, the one in the variable SEED, and makes it print each line as it comes.
+// Gives GA-EAX, whose seed is fixed, the one in the variable SEED, and says when it starts.
 // The linker's --wrap puts this in place of its call to InitURandom().
 
 #include <cstdio>
@@ -7,6 +7,6 @@
 void InitURandom(int seed);
 
 extern "C" void __wrap__Z11InitURandomv() {
-    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    std::puts("start");
     InitURandom(std::atoi(std::getenv("SEED")));
 }

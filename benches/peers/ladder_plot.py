@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
 
 def draw(times: Mapping[float, Sequence[tuple[int, float, float]]], file: Path) -> None:
     """`times` has, for each gap, rows of stops, our seconds and the best peer's. Misses are infinite, and not drawn."""
-    # LKH runs in a fork, which is quicker before Matplotlib is loaded.
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(3.2 * len(times), 3.2), layout="constrained")
     panels = figure.subplots(1, len(times), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (gap, rows) in zip(panels, times.items()):

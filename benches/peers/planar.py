@@ -1,83 +1,75 @@
-"""Runs each solver on a planar TSPLIB instance, on one thread, until a target length or a limit in seconds."""
+"""Runs each peer on a planar TSPLIB instance, on one thread, until a target length or a limit in seconds.
+
+LKH stops by itself only at exactly the target, and GA-EAX has none. So their time ends when they print a short enough
+length.
+"""
 
 from __future__ import annotations
 
 import math
-import multiprocessing
 import re
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from multiprocessing.connection import Connection
+from pathlib import Path
 
 from race import Instance
-from solvers import BUILT, LKH_TRIALS, Run, lkh_order, run_process
+from solvers import BUILT, Run, run_process
 
 Racer = Callable[[Instance, int, int, float], Run]
 """Takes an instance, a seed, a target and a limit. A run with no tour to show is infinitely long."""
 
+# A run or a population that ends short of the target is followed by another, up to this many.
+RESTARTS = 100_000
 GA_EAX_CHILDREN = 30
 # GA-EAX's usual program keeps a matrix of costs. From here its other one, which takes only EUC_2D, is the quicker.
 GA_EAX_LARGE_FROM_STOPS = 10_000
-# LKH's own limit leaves out its set-up, so it is stopped from outside, this much later.
-LKH_GRACE_SECONDS = 0.05
+# Python is up within this, and LKH's clock starts after that.
+PYTHON_START_SECONDS = 0.05
+
+
+def follow(command: Sequence[object], lengths: bytes, target: int, limit: float) -> Run:
+    """Times a process until it prints a length that meets `target`. The line "start" sets the clock back to zero."""
+    words, length = [str(word) for word in ("timeout", limit, "stdbuf", "-oL", *command)], math.inf
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        start = time.perf_counter()
+        for line in process.stdout or ():
+            if line == b"start\n":
+                start = time.perf_counter()
+            elif found := re.match(lengths, line):
+                length = min(length, int(found[1]))
+            if length <= target:
+                break
+        seconds = time.perf_counter() - start
+        process.terminate()
+    return Run(seconds, length)
 
 
 def linkern(instance: Instance, seed: int, target: int, limit: float) -> Run:
     return run_process(BUILT / "peers/linkern", instance.file, seed, target, limit)
 
 
-def lkh(settings: dict[str, object], instance: Instance, seed: int, target: int, limit: float) -> Run:
-    """LKH comes as a Python module, so its time is that of the call alone, with no process to start."""
-    text = instance.file.read_text()
-    limits = {"OPTIMUM": target, "RUNS": 1, "MAX_TRIALS": LKH_TRIALS, "TIME_LIMIT": limit, "SEED": seed}
-
-    def call(results: Connection) -> None:
-        results.send(lkh_order(text, **limits, **settings))
-
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=call, args=(sender,))
-    child.start()
-    try:
-        if not receiver.poll(limit + LKH_GRACE_SECONDS):
-            return Run(limit, math.inf)
-        seconds, order = receiver.recv()
-    finally:
-        child.kill()
-        child.join()
-    rows = text.split("NODE_COORD_SECTION")[1].split()
-    points = [(float(rows[3 * stop - 2]), float(rows[3 * stop - 1])) for stop in order]
-    legs = map(math.dist, points, points[1:] + points[:1])
-    return Run(seconds, sum(math.ceil(leg) if "CEIL_2D" in text else int(leg + 0.5) for leg in legs))
+def lkh(settings: Sequence[str], instance: Instance, seed: int, target: int, limit: float) -> Run:
+    driver = (sys.executable, Path(__file__).with_name("lkh_driver.py"), instance.file)
+    command = (*driver, f"SEED = {seed}", f"RUNS = {RESTARTS}", *settings)
+    return follow(command, rb".*Cost = (\d+)", target, limit + PYTHON_START_SECONDS)
 
 
 def ga_eax(population: int, instance: Instance, seed: int, target: int, limit: float) -> Run:
-    """Its time ends when it prints a generation that meets the target. A population that falls short starts again."""
     program = BUILT / f"peers/ga-eax-{'normal' if instance.stops < GA_EAX_LARGE_FROM_STOPS else 'large'}"
-    trials, verbose, length = 1000, 1, math.inf
     with tempfile.TemporaryDirectory() as folder:
-        words = (program, trials, f"{folder}/out", population, GA_EAX_CHILDREN, instance.file, verbose)
-        command = ["timeout", str(limit), *map(str, words)]
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env={"SEED": str(seed)}) as process:
-            for line in process.stdout or ():
-                if generation := re.match(rb"\d+: (\d+) ", line):
-                    length = min(length, int(generation[1]))
-                if length <= target:
-                    break
-            seconds = time.perf_counter() - start
-            process.terminate()
-    return Run(seconds, length)
+        arguments = (RESTARTS, f"{folder}/out", population, GA_EAX_CHILDREN, instance.file, 1)
+        return follow(("env", f"SEED={seed}", program, *arguments), rb"\d+: (\d+) ", target, limit)
 
 
 PEERS: dict[str, Racer] = {
     "linkern": linkern,
-    "LKH, Delaunay": partial(lkh, {"CANDIDATE_SET_TYPE": "DELAUNAY", "INITIAL_PERIOD": 100}),
-    "LKH, POPMUSIC": partial(lkh, {"CANDIDATE_SET_TYPE": "POPMUSIC", "INITIAL_PERIOD": 100}),
+    "LKH, Delaunay": partial(lkh, ["CANDIDATE_SET_TYPE = DELAUNAY", "INITIAL_PERIOD = 100"]),
+    "LKH, POPMUSIC": partial(lkh, ["CANDIDATE_SET_TYPE = POPMUSIC", "INITIAL_PERIOD = 100"]),
     "GA-EAX, 30": partial(ga_eax, 30),
     "GA-EAX, 100": partial(ga_eax, 100),
-    "LKH": partial(lkh, {}),
+    "LKH": partial(lkh, []),
 }
