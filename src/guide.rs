@@ -1,10 +1,12 @@
 //! What the search starts from: a first tour and ranked candidates, out of geometry or the GCN's heat map.
 
+use std::sync::OnceLock;
+
 use crate::advice::{Advice, ends};
 use crate::circuit::{Circuit, Edge, FORBIDDEN, cycle};
 use crate::neural::{HeatMap, beam_search, default_width};
 use crate::problem::Costs;
-use crate::search::{Candidates, greedy};
+use crate::search::{Candidates, Ranker, Ranking, Scope, greedy};
 use crate::watch::Watch;
 use crate::{Options, Result};
 
@@ -12,11 +14,14 @@ use crate::{Options, Result};
 const NEAR_CANDIDATES: usize = 6;
 /// The same by heat, which ranks better.
 const HOT_CANDIDATES: usize = 5;
+/// The nearest neighbours that a wide ranking has beside Delaunay edges, which miss a few optimal ones.
+const NEAREST_WHEN_WIDE: usize = 8;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
     advice: &'a Advice,
     edges: Vec<Edge>,
+    wide_edges: OnceLock<Vec<Edge>>,
     /// Whether the most probable edge comes first, or the cheapest.
     by_heat: bool,
 }
@@ -36,7 +41,7 @@ impl<'a> Guide<'a> {
                 edges.filter(|edge| edge.cost < FORBIDDEN).collect()
             }
         };
-        Self { circuit, advice, edges, by_heat: heat.is_some() }
+        Self { circuit, advice, edges, wide_edges: OnceLock::new(), by_heat: heat.is_some() }
     }
 
     /// A tour of nodes: an attention model's, the beam's if a width is asked for or no search follows, or the greedy one.
@@ -58,13 +63,6 @@ impl<'a> Guide<'a> {
         greedy(circuit, proposed.chain(circuit.assigned_edges()).chain(self.edges.iter().map(|edge| edge.nodes)))
     }
 
-    pub fn candidates(self) -> Candidates {
-        match self.by_heat {
-            true => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.into_iter().zip(0..)),
-            false => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
-        }
-    }
-
     /// A closed tour of sites.
     fn beam(&self, heat: &HeatMap, width: usize, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
         let (Circuit { sites, depot, .. }, ends) = (self.circuit, ends(self.circuit));
@@ -72,6 +70,26 @@ impl<'a> Guide<'a> {
         let mut tour = beam_search(heat, &sites.plane, &cost, ends, width, options.beam_pick, &|| watch.interrupted())?;
         tour.extend(depot);
         Ok(tour)
+    }
+}
+
+impl Ranker for Guide<'_> {
+    fn first(&self) -> Candidates {
+        match self.by_heat {
+            true => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.iter().copied().zip(0..)),
+            false => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
+        }
+    }
+
+    fn later(&self, tour: &[u32], scope: Scope, interrupted: &dyn Fn() -> bool) -> Option<Ranking> {
+        let widen = || self.circuit.near_edges(0..tour.len() as u32, NEAREST_WHEN_WIDE);
+        let is_located = matches!(self.circuit.problem.costs, Costs::Located(_));
+        let edges = if scope.is_wide && is_located && !interrupted() {
+            self.wide_edges.get_or_init(widen)
+        } else {
+            &self.edges
+        };
+        Ranking::by_ascent(self.circuit, edges, tour, scope.steps, interrupted)
     }
 }
 

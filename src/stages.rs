@@ -28,7 +28,7 @@ impl Stages<'_> {
             tour = self.start_from_two_way_tour(circuit, &guide, tour)?;
         }
         if self.options.improve && !self.watch.interrupted() {
-            tour = search::improve(circuit, &guide.candidates(), tour, self.options, self.watch)?;
+            tour = search::improve(circuit, &guide, tour, self.options, self.watch)?;
         }
         Ok(circuit.site_order(tour))
     }

@@ -1,10 +1,11 @@
 // Runs Concorde's chained Lin-Kernighan on a planar TSPLIB file until a tour is as short as TARGET, or for CAP
-// seconds, and ends its output with {"length": L}. Concorde is licensed for research only.
+// seconds. Without those it makes its default of one kick for each stop. It ends its output with {"length": L}.
+// Concorde is licensed for research only.
 
 #include "linkern.h"
 
 int main(int argc, char **argv) {
-    require(argc == 5, "usage: linkern FILE SEED TARGET CAP");
+    require(argc == 3 || argc == 5, "usage: linkern FILE SEED [TARGET CAP]");
     CCrandstate random;
     CCdatagroup costs;
     int count;
@@ -17,7 +18,10 @@ int main(int argc, char **argv) {
     char *seen = calloc(count, 1);
     require(tour && seen, "out of memory");
 
-    linkern(count, &costs, ENDLESS, atof(argv[4]), atof(argv[3]), &random, tour);
+    if (argc == 5)
+        linkern(count, &costs, ENDLESS, atof(argv[4]), atof(argv[3]), &random, tour);
+    else
+        linkern(count, &costs, count, -1, -1, &random, tour);
 
     double length = 0;
     for (int i = 0; i < count; i++) {

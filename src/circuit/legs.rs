@@ -1,5 +1,6 @@
 //! The quickest way to the cost between two sites, for each kind of problem.
 
+use super::Cost;
 use super::cache::LegCache;
 use super::globe::GlobePoint;
 use super::plane::Plane;
@@ -70,24 +71,24 @@ pub(super) fn scale(problem: &Problem, sites: &Sites, required: &[[u32; 2]]) -> 
         return (scale, Plane::default());
     }
     let is_flat = !problem.has_forbidden_legs() && !located.has_depth();
-    let (scale, rounds_up) = match located.rule {
+    let (unit, rounds_up) = match located.rule {
         Rule::Geodesic => {
             let surface = |stop: usize| located.in_space([located.entries[stop][0], located.entries[stop][1], 0.0]);
             let origin = surface(0);
             let point = |stop| difference(origin, surface(stop)).map(|value| value * scale.factor);
-            return (scale, Plane { underneath: sites.first_stops().map(point).collect(), ..Plane::default() });
+            return (scale, Plane::under(sites.first_stops().map(point).collect()));
         }
         _ if !is_flat => return (scale, Plane::default()),
-        Rule::Straight => (scale, false),
-        Rule::Tsplib(TsplibRule::Euc2d) if scale.factor >= 1.0 => (Scale::WHOLE, false),
-        Rule::Tsplib(TsplibRule::Ceil2d) if scale.factor >= 1.0 => (Scale::WHOLE, true),
+        Rule::Straight => (1, false),
+        Rule::Tsplib(TsplibRule::Euc2d) if scale.factor >= 1.0 => (scale.factor as Cost, false),
+        Rule::Tsplib(TsplibRule::Ceil2d) if scale.factor >= 1.0 => (scale.factor as Cost, true),
         _ => return (scale, Plane::default()),
     };
     // Floats are moved to the origin first, so that a large offset can't overflow. TSPLIB's must round as they are.
     let origin = if located.rule == Rule::Straight { sites.plane[0] } else { [0.0; 2] };
     let points =
         sites.plane.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) * scale.factor)).collect();
-    (scale, Plane { points, rounds_up, ..Plane::default() })
+    (scale, Plane::flat(points, unit, rounds_up))
 }
 
 /// The cheapest one-way leg that `required` ones leave open. A huge negative cost that no route has would cost all precision.

@@ -237,7 +237,7 @@ impl<'a> Circuit<'a> {
 
     /// The longest tour that is, to within rounding, no longer than `user_length`.
     pub fn length_within(&self, user_length: f64) -> Length {
-        let rounding = if self.scale.factor == 1.0 { 0.0 } else { f64::from(self.site_count()) / 2.0 };
+        let rounding = if self.plane.is_whole() { 0.0 } else { f64::from(self.site_count()) / 2.0 };
         let length = ((user_length - self.user_floor()) * self.scale.factor + rounding).floor() as Length;
         let length = length.saturating_sub(self.assignment.bound);
         if self.problem.has_forbidden_legs() { length.min(Length::from(FORBIDDEN) - 1) } else { length }

@@ -6,14 +6,30 @@ use crate::problem::{difference, dot};
 #[derive(Default)]
 pub(super) struct Plane {
     /// In the units of the search.
-    pub points: Vec<[f64; 2]>,
+    points: Vec<[f64; 2]>,
     /// For costs that are not on a plane: points whose straight lines are no longer than the costs.
-    pub underneath: Vec<[f64; 3]>,
+    underneath: Vec<[f64; 3]>,
     /// Whether to round up, as `CEIL_2D` does, or to the nearest.
-    pub rounds_up: bool,
+    rounds_up: bool,
+    /// Costs are rounded to a multiple of this power of two.
+    unit: Cost,
+    half_unit: f64,
 }
 
 impl Plane {
+    pub fn flat(points: Vec<[f64; 2]>, unit: Cost, rounds_up: bool) -> Self {
+        Self { points, underneath: Vec::new(), rounds_up, unit, half_unit: unit as f64 / 2.0 }
+    }
+
+    pub fn under(underneath: Vec<[f64; 3]>) -> Self {
+        Self { underneath, ..Self::default() }
+    }
+
+    /// Whether costs are rounded as the user's are, so that a length stands for exactly one of theirs.
+    pub fn is_whole(&self) -> bool {
+        self.unit > 1
+    }
+
     /// `None` unless both `a` and `b` are on the plane.
     #[inline(always)]
     fn squared_length(&self, a: u32, b: u32) -> Option<f64> {
@@ -35,10 +51,10 @@ impl Plane {
     pub fn cost(&self, a: u32, b: u32) -> Option<Cost> {
         let length = self.squared_length(a, b)?.sqrt();
         Some(if self.rounds_up {
-            let whole = length as Cost;
-            whole + Cost::from((whole as f64) < length)
+            let whole = length as Cost & -self.unit;
+            whole + Cost::from((whole as f64) < length) * self.unit
         } else {
-            (length + 0.5) as Cost
+            (length + self.half_unit) as Cost & -self.unit
         })
     }
 }

@@ -15,9 +15,6 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    /// Keeps whole-number costs as they are.
-    pub const WHOLE: Self = Self { floor: 0.0, factor: 1.0 };
-
     /// The finest scale for legs from `floor` up, where a good route exceeds its floors by at most `bound`.
     pub fn new(floor: f64, bound: f64) -> Self {
         let exponent = (bound.to_bits() >> 52) as i32 - 1023;

@@ -4,19 +4,14 @@
 
 use super::complete::CompleteSpanner;
 use super::frame::{Frame, OneTree};
-use super::sparse::SparseSpanner;
-use super::stepper::Stepper;
+use super::slope::{Slope, step_size};
 use super::summit::Summit;
-use crate::circuit::{Circuit, Cost, Edge, Length, cycle};
+use crate::circuit::{Circuit, Cost, Length};
 
 /// The sparse graph has each node's nearest few besides its Delaunay edges, which along a line are only a path.
 const NEAREST: usize = 4;
 /// An ascent with fewer steps than this gains less from those than they cost.
 const STEPS_FOR_NEAREST: usize = 60;
-/// The first step's size. Larger steps cross wide gaps sooner, and take longer to settle.
-const FIRST_SIZE: f64 = 0.7;
-/// The last step's size is this over the number of steps.
-const LAST_SIZE_BY_STEPS: f64 = 0.4;
 /// More rounds find missing edges sooner, and each costs as much as twenty steps.
 const ROUNDS_PER_ROOT_STEP: f64 = 0.35;
 
@@ -38,19 +33,11 @@ impl Pace<'_> {
     pub fn rounds(steps: f64) -> f64 {
         (ROUNDS_PER_ROOT_STEP * steps.sqrt()).round().max(2.0)
     }
-
-    /// The size of the step that comes once a share of the work is `done`.
-    fn size(&self, done: f64) -> f64 {
-        FIRST_SIZE * (LAST_SIZE_BY_STEPS / self.steps as f64 / FIRST_SIZE).powf(done * done.sqrt())
-    }
 }
 
 struct Ascent<'a> {
-    frame: &'a Frame<'a>,
-    edges: Vec<Edge>,
-    sparse: SparseSpanner,
+    slope: Slope<'a>,
     complete: CompleteSpanner<'a>,
-    surplus: Vec<i32>,
     summit: Option<Summit>,
 }
 
@@ -59,13 +46,9 @@ struct Ascent<'a> {
 /// The circuit has at least three sites, and its fixed edges close no loop.
 pub(crate) fn ascend(circuit: &Circuit, tour: &[u32], pace: &Pace) -> Option<Summit> {
     let frame = Frame::new(circuit);
-    let mut edges = circuit.near_edges(0..tour.len() as u32, if pace.steps < STEPS_FOR_NEAREST { 0 } else { NEAREST });
-    edges.extend(cycle(tour).map(|nodes| circuit.edge(nodes)));
-    edges.retain(|edge| frame.admits(edge.nodes));
-    edges.sort_unstable_by_key(|edge| edge.nodes);
-    edges.dedup();
-    let (sparse, complete) = (SparseSpanner::default(), CompleteSpanner::new(&frame));
-    let mut ascent = Ascent { frame: &frame, edges, sparse, complete, surplus: Vec::new(), summit: None };
+    let edges = circuit.near_edges(0..tour.len() as u32, if pace.steps < STEPS_FOR_NEAREST { 0 } else { NEAREST });
+    let mut ascent =
+        Ascent { slope: Slope::new(&frame, edges, tour), complete: CompleteSpanner::new(&frame), summit: None };
     ascent.climb(circuit.balancing_penalties(|| (pace.time_used)() > 0.5), tour, pace);
     ascent.summit
 }
@@ -75,9 +58,7 @@ impl Ascent<'_> {
         if pace.is_hurried {
             self.certify(&penalties, &|| (pace.interrupted)(0.0))?;
         }
-        let mut tree = OneTree::default();
-        let gap = (pace.cutoff - self.estimate(&penalties, &mut tree)).max(0);
-        let mut stepper = Stepper::new(self.frame, &tree.spanning, &penalties, tour, gap);
+        let mut stepper = self.slope.stepper(&penalties, tour, pace.cutoff);
         let (mut best, mut best_penalties) = (Length::MIN, penalties.clone());
         let (rounds, mut round) = (Pace::rounds(pace.steps as f64), 1.0);
         for step in 1.. {
@@ -86,13 +67,13 @@ impl Ascent<'_> {
             if interrupted() {
                 break;
             }
-            let value = self.estimate(&penalties, &mut tree);
-            let is_tour = self.surplus.iter().all(|&surplus| surplus == 0);
+            let value = self.slope.estimate(&penalties);
+            let is_tour = self.slope.is_tour();
             if value > best {
                 best = value;
                 best_penalties.clone_from(&penalties);
             }
-            stepper.step(&self.surplus, pace.size(done), &mut penalties);
+            stepper.step(&self.slope.surplus, step_size(pace.steps, done), &mut penalties);
             // Edges go missing while steps are large, so rounds come early.
             if done.sqrt() * rounds >= round || done == 1.0 || best > pace.cutoff || is_tour {
                 let bound = self.certify(&best_penalties, &interrupted)?;
@@ -105,18 +86,12 @@ impl Ascent<'_> {
         Some(())
     }
 
-    /// The value of the sparse graph's minimum 1-tree, which is no bound.
-    fn estimate(&mut self, penalties: &[Cost], tree: &mut OneTree) -> Length {
-        self.sparse.span(self.frame, &self.edges, penalties, &mut tree.spanning);
-        tree.spokes = self.frame.lightest_spokes(penalties);
-        self.frame.value(tree, penalties, &mut self.surplus)
-    }
-
     /// The bound that `penalties` prove. The sparse graph gains the edges that it lacked for them.
     fn certify(&mut self, penalties: &[Cost], interrupted: &dyn Fn() -> bool) -> Option<Length> {
-        let spanning = self.complete.span(penalties, &mut self.edges, interrupted)?;
-        let tree = OneTree { spanning, spokes: self.frame.lightest_spokes(penalties) };
-        let bound = self.frame.value(&tree, penalties, &mut self.surplus);
+        let Slope { frame, edges, surplus, .. } = &mut self.slope;
+        let spanning = self.complete.span(penalties, edges, interrupted)?;
+        let tree = OneTree { spanning, spokes: frame.lightest_spokes(penalties) };
+        let bound = frame.value(&tree, penalties, surplus);
         if self.summit.as_ref().is_none_or(|summit| bound > summit.bound) {
             self.summit = Some(Summit { bound, penalties: penalties.to_vec(), tree });
         }

@@ -65,9 +65,13 @@ impl<'a> Frame<'a> {
         frame
     }
 
+    pub fn is_hub(&self, node: u32) -> bool {
+        self.fragment[node as usize] == NONE
+    }
+
     /// Whether the spanning tree may add an edge at `node`.
     pub fn is_open(&self, node: u32) -> bool {
-        self.room[node as usize] > 0 && self.fragment[node as usize] != NONE
+        self.room[node as usize] > 0 && !self.is_hub(node)
     }
 
     /// Whether the spanning tree may add this edge.

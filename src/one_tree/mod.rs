@@ -7,10 +7,12 @@ mod complete;
 mod dendrogram;
 mod frame;
 mod moats;
+mod slope;
 mod sparse;
 mod stepper;
 mod summit;
 
 pub(crate) use alpha::alpha;
 pub(crate) use ascent::{Pace, ascend};
+pub(crate) use slope::{Ledge, sparse_ascent};
 pub(crate) use summit::Summit;

@@ -3,7 +3,7 @@
 use crate::circuit::Circuit;
 use crate::one_tree::Pace;
 use crate::problem::Costs;
-use crate::search;
+use crate::search::{self, WORK_PER_SECOND};
 use crate::watch::Watch;
 use crate::{Bound, Error, ErrorKind, MAX_EXACT_STOPS, Options, Problem, Result};
 
@@ -15,8 +15,6 @@ const ROUND_WORK: f64 = 40.0;
 const PAIR_WORK: f64 = 0.5;
 /// Exact geodesics make a round this much dearer.
 const ON_EARTH: f64 = 4.0;
-/// The search does this much work in a second, on a slow machine.
-const WORK_PER_SECOND: f64 = 1e7;
 /// This much takes a few hundredths of a second.
 const BRIEF_WORK: f64 = 1e6;
 

@@ -1,6 +1,6 @@
 //! How much work a search may do, and how it is shared between the stages.
 //!
-//! Work counts the steps of moves looked at, about 50 ns each. Unlike time, it is the same on every machine.
+//! Work counts the steps of moves looked at, about 40 ns each. Unlike time, it is the same on every machine.
 
 use std::time::Duration;
 
@@ -8,27 +8,25 @@ use crate::Options;
 use crate::circuit::Circuit;
 use crate::watch::Watch;
 
-/// Kicks gain fastest at first. This much work for each site takes most tours well within 1% of the optimum.
-pub(super) fn kicks_before_evolving(sites: usize) -> f64 {
-    300.0 * sites as f64
-}
+/// The work in a second on a slow machine. It stands in until the search has a pace of its own.
+pub(crate) const WORK_PER_SECOND: f64 = 1e7;
 
-/// About the work that the first population needs to converge. Crossing two tours reads all of both, hence the square.
-pub(super) fn first_population(sites: usize) -> f64 {
-    sites as f64 * (600.0 + 0.5 * sites as f64)
-}
-
-/// The work at effort 1: kicks and a population or two while that takes a few seconds, and kicks alone beyond.
+/// The work at effort 1: a few populations while that takes a few seconds, and kicks alone beyond.
 fn default_work(circuit: &Circuit) -> f64 {
+    /// Up to a few hundred sites users expect the optimum, and the work for that grows with the square.
+    const PER_PAIR: f64 = 9.0;
+    /// For each site: the most, and the least for a large problem.
+    const MOST: f64 = 2500.0;
+    const LEAST: f64 = 600.0;
+    /// The least for each site of a small problem, which is one small population.
+    const SMALL: f64 = 180.0;
+    const FEW_SECONDS: f64 = 1e8;
     /// With fewer moves open to it, the search needs this much more, and twice the rest.
     const RESTRICTED: f64 = 1e5;
-    const FEW_SECONDS: f64 = 4e7;
-    let sites = circuit.site_count() as usize;
-    // At a few hundred sites users expect the optimum, and one population misses it in a tenth of clustered problems.
-    let second_population = 6.0 * sites.min(300).pow(2) as f64;
-    let both_stages = kicks_before_evolving(sites) + 1.5 * first_population(sites) + second_population;
-    let both_stages = if circuit.is_restricted() { RESTRICTED + 2.0 * both_stages } else { both_stages };
-    both_stages.min(FEW_SECONDS).max(2.0 * kicks_before_evolving(sites))
+    let sites = f64::from(circuit.site_count());
+    let free = sites * (PER_PAIR * sites).clamp(SMALL, MOST);
+    let work = if circuit.is_restricted() { RESTRICTED + 2.0 * free } else { free };
+    work.min(FEW_SECONDS.max(LEAST * sites))
 }
 
 /// The work that `options` ask for, infinite if only time limits it.
@@ -62,17 +60,14 @@ impl<'a> Budget<'a> {
         (self.spent() + 1.0) / (self.most + 1.0)
     }
 
-    /// Whether the caller asked for an amount of work, and not for all of a time limit to be used.
-    pub fn is_all_work(&self) -> bool {
-        self.most.is_finite()
-    }
-
     /// The work that the effort leaves or, with no effort given, that the time left allows at the pace so far.
     pub fn left(&self) -> f64 {
         match self.watch.time_limit() {
-            Some(limit) if !self.is_all_work() => {
+            Some(limit) if self.most.is_infinite() => {
                 let now = self.watch.elapsed();
-                self.spent() * limit.saturating_sub(now).div_duration_f64(now - self.began)
+                let pace =
+                    if self.spent == 0 { WORK_PER_SECOND } else { self.spent() / (now - self.began).as_secs_f64() };
+                pace * limit.saturating_sub(now).as_secs_f64()
             }
             _ => self.most - self.spent(),
         }

@@ -1,10 +1,12 @@
 //! The few edges that moves may add at each node.
 
+use super::Ranking;
 use crate::circuit::{Circuit, Cost, Edge};
 use crate::one_tree;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
+    /// The edge's cost, and the penalty of `node`.
     pub cost: Cost,
     pub node: u32,
 }
@@ -16,6 +18,7 @@ pub(crate) struct Candidates {
     lists: Vec<Candidate>,
     /// How many at the head of each list are the depot: one or none.
     depots: usize,
+    penalties: Vec<Cost>,
 }
 
 impl Candidates {
@@ -53,13 +56,29 @@ impl Candidates {
             offer(b, Candidate { cost, node: a }, rank);
         }
         lists.chunks_mut(width).for_each(|list| list[depots..].sort_by_key(|candidate| candidate.cost));
-        Self { width, lists, depots }
+        Self { width, lists, depots, penalties: vec![0; count] }
+    }
+
+    /// The best-ranked edges, with the ranking's penalties.
+    pub(super) fn ranked(circuit: &Circuit, width: usize, ranking: &Ranking) -> Self {
+        let mut candidates = Self::best_ranked(circuit, width, ranking.iter());
+        candidates.penalties.clone_from(&ranking.penalties);
+        for list in candidates.lists.chunks_mut(candidates.width) {
+            list.iter_mut().for_each(|candidate| candidate.cost += ranking.penalties[candidate.node as usize]);
+            list[candidates.depots..].sort_by_key(|candidate| candidate.cost);
+        }
+        candidates
     }
 
     /// Ranks `edges`, which come cheapest first, by alpha-nearness. That keeps the bridges between clusters.
     pub fn alpha_nearest(circuit: &Circuit, width: usize, edges: &[Edge]) -> Self {
         let alpha = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), edges);
         Self::best_ranked(circuit, width, edges.iter().copied().zip(alpha))
+    }
+
+    #[inline(always)]
+    pub(super) fn penalty(&self, node: u32) -> Cost {
+        self.penalties[node as usize]
     }
 
     /// The depot, if the route may end at `node`, and then the candidates [`nearby`](Self::nearby).

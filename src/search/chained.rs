@@ -15,7 +15,7 @@ const MOST_KICKERS: usize = 8;
 
 impl<'a> Search<'a> {
     /// Kicks until the search is over or has done `work`.
-    pub(super) fn chain(&mut self, search: LinKernighan<'a>, work: f64) -> LinKernighan<'a> {
+    pub(super) fn chain<'b>(&mut self, search: LinKernighan<'b>, work: f64) -> LinKernighan<'b> {
         let (count, watch) = (search.tour.len(), self.watch);
         let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(5 * NODES_PER_KICK));
         let kicks = if size == 1 { 1 } else { count / NODES_PER_KICK };

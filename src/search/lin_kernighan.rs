@@ -27,13 +27,13 @@ impl Reach {
     /// Finds the most for each kick. Wider or longer rounds cost more time than they gain.
     pub const DEEP: Self = Self { first_steps: 3, later_steps: 2, rounds: 15 };
     /// For the members of a population, which gains more from their differences than from their quality.
-    pub const QUICK: Self = Self { first_steps: 2, later_steps: 1, rounds: 6 };
+    pub const QUICK: Self = Self { first_steps: 2, later_steps: 1, rounds: 10 };
 }
 
 /// The path so far: `anchor | head … tail | free … anchor`, where `head … tail` is the loop.
 #[derive(Clone, Copy)]
 struct Path {
-    /// Cut edges less linked ones.
+    /// Cut edges less linked ones, and the anchor's penalty.
     gain: Cost,
     free: u32,
     head: u32,
@@ -65,6 +65,7 @@ pub(super) struct LinKernighan<'a> {
     /// Counts the steps looked at, as a measure of time that is the same on every machine.
     pub work: u64,
     anchor: u32,
+    anchor_penalty: Cost,
     /// A node's place before any step is `(key ^ backwards) - origin`.
     backwards: u32,
     origin: u32,
@@ -89,6 +90,7 @@ impl<'a> LinKernighan<'a> {
             reach,
             work: 0,
             anchor: 0,
+            anchor_penalty: 0,
             backwards: 0,
             origin: 0,
             steps: Vec::new(),
@@ -117,7 +119,8 @@ impl<'a> LinKernighan<'a> {
 
     fn improve_edge(&mut self, anchor: u32, side: usize) -> bool {
         let (free, cost) = (self.tour.node(anchor).links[side], self.tour.node(anchor).costs[side]);
-        if cost <= self.candidates.nearby(free)[0].cost {
+        self.anchor_penalty = self.candidates.penalty(anchor);
+        if cost + self.anchor_penalty <= self.candidates.nearby(free)[0].cost {
             return false;
         }
         self.anchor = anchor;
@@ -125,7 +128,8 @@ impl<'a> LinKernighan<'a> {
         self.origin = self.tour.place(free).0 ^ self.backwards;
         self.steps.push(Step { cut_cost: cost, linked: anchor, freed: free, ..Step::default() });
         self.tour.set_cost([anchor, free], UNCUTTABLE);
-        let gain = self.find_move(Path { gain: cost, free, head: free, tail: anchor, loop_end: 0 });
+        let gain =
+            self.find_move(Path { gain: cost + self.anchor_penalty, free, head: free, tail: anchor, loop_end: 0 });
         for step in &self.steps {
             self.tour.set_cost([step.linked, step.freed], step.cut_cost);
         }
@@ -177,6 +181,7 @@ impl<'a> LinKernighan<'a> {
                 continue;
             }
             self.work += 1;
+            let gain = gain + self.candidates.penalty(linked);
             let (place, onward_side) = self.locate(linked);
             let (in_loop, no_loop) = (place < path.loop_end, path.loop_end == 0);
             for onwards in [false, true] {
@@ -196,12 +201,10 @@ impl<'a> LinKernighan<'a> {
                     cut: place.wrapping_add(u32::from(onwards)),
                     onwards,
                 };
-                if step.gain <= 0 {
-                    continue;
-                }
-                if closable && self.circuit.costs_less(freed, self.anchor, step.gain) {
+                let open_gain = step.gain - self.anchor_penalty;
+                if closable && open_gain > 0 && self.circuit.costs_less(freed, self.anchor, open_gain) {
                     self.take(path, step);
-                    return Some(step.gain - self.circuit.cost(freed, self.anchor));
+                    return Some(open_gain - self.circuit.cost(freed, self.anchor));
                 }
                 let spare = step.gain - self.candidates.nearby(freed)[0].cost;
                 if steps_left == 1 {

@@ -1,4 +1,4 @@
-//! The search on a [`Circuit`]: Lin-Kernighan moves, then kicks, then recombination.
+//! The search on a [`Circuit`]: Lin-Kernighan moves and kicks, in turn with recombination in ever larger populations.
 //!
 //! Each stage pays for its set-up only on being reached, and the best tour so far can be had at any moment.
 
@@ -12,14 +12,21 @@ mod kick;
 mod lin_kernighan;
 mod long_edges;
 mod queue;
+mod ranking;
+mod rounds;
 mod tour;
 
+use std::cell::Cell;
+
 use budget::Budget;
+pub(crate) use budget::WORK_PER_SECOND;
 pub(crate) use candidates::Candidates;
 pub(crate) use crew::Crew;
 pub(crate) use greedy::greedy;
 use lin_kernighan::{LinKernighan, Reach};
 use rand::SeedableRng;
+pub(crate) use ranking::{Ranker, Ranking, Scope};
+use rounds::{Round, Rounds};
 use tour::Tour;
 
 use crate::circuit::{Circuit, Length};
@@ -36,33 +43,21 @@ struct Search<'a> {
     crew: Crew<'a>,
     budget: Budget<'a>,
     rng: Rng,
+    /// The length of the best tour so far.
+    record: Cell<Length>,
 }
 
 /// Shortens a tour of nodes until the effort is spent or `watch` says to stop.
 pub(crate) fn improve(
     circuit: &Circuit,
-    candidates: &Candidates,
+    ranker: &impl Ranker,
     order: Vec<u32>,
     options: &Options,
     watch: &Watch,
 ) -> Result<Vec<u32>> {
-    let (count, sites) = (order.len(), circuit.site_count() as usize);
-    let (mut rng, stop) = (Rng::seed_from_u64(options.seed), |length| watch.should_stop(circuit, length, 0.0));
-    let tour = long_edges::untangle(circuit, Tour::new(circuit, order), &mut rng, stop);
-    let mut moves = LinKernighan::new(circuit, candidates, tour, Reach::DEEP);
-    moves.descend(0..count as u32, stop);
-    moves.work = 0;
-    if stop(moves.tour.length()) {
-        return Ok(moves.tour.order());
-    }
     Crew::hire(crew_size(circuit, options), |crew| {
-        let budget = Budget::new(circuit, options, watch);
-        let mut search = Search { circuit, watch, crew, budget, rng };
-        let mut moves = search.chain(moves, budget::kicks_before_evolving(sites));
-        if search.budget.left() < budget::first_population(sites) {
-            moves = search.chain(moves, f64::INFINITY);
-        }
-        if search.is_over(moves.tour.length()) { moves.tour.order() } else { search.evolve(&moves.tour) }
+        let (budget, rng) = (Budget::new(circuit, options, watch), Rng::seed_from_u64(options.seed));
+        Search { circuit, watch, crew, budget, rng, record: Cell::new(Length::MAX) }.run(ranker, order).order()
     })
 }
 
@@ -76,15 +71,78 @@ fn crew_size(circuit: &Circuit, options: &Options) -> usize {
 }
 
 impl Search<'_> {
-    /// Whether to hand back the best tour, which is `length` long.
+    fn run(&mut self, ranker: &impl Ranker, order: Vec<u32>) -> Tour {
+        let (circuit, watch) = (self.circuit, self.watch);
+        let stop = |length| watch.should_stop(circuit, length, 0.0);
+        let mut tour = long_edges::untangle(circuit, Tour::new(circuit, order), &mut self.rng, stop);
+        if stop(tour.length()) {
+            return tour;
+        }
+        let (mut rounds, mut founders, mut best) = (Rounds::new(circuit), Vec::new(), None::<Tour>);
+        let mut candidates = ranker.first();
+        loop {
+            let round = rounds.next(&self.budget);
+            let (polished, ranking) = self.polish(tour, &candidates, ranker, round);
+            let is_better = best.as_ref().is_none_or(|best| polished.length() <= best.length());
+            let leader = best.take().filter(|_| !is_better).unwrap_or(polished);
+            let may_gain = |(round, ranking): &(Round, Ranking)| !round.is_last || ranking.floor < leader.length();
+            let Some((round, ranking)) =
+                round.zip(ranking).filter(|next| may_gain(next) && !self.is_over(leader.length()))
+            else {
+                return leader;
+            };
+            rounds.begin(round, leader.length(), &self.budget);
+            candidates = Candidates::ranked(circuit, round.width, &ranking);
+            tour = self.evolve(round, &leader, &mut founders, &ranking, &candidates);
+            best = Some(leader);
+        }
+    }
+
+    /// Descends and kicks, until it is time for the next `round` if there is one. A second thread ranks edges for that meanwhile.
+    fn polish(
+        &mut self,
+        tour: Tour,
+        candidates: &Candidates,
+        ranker: &impl Ranker,
+        round: Option<Round>,
+    ) -> (Tour, Option<Ranking>) {
+        let mut moves = LinKernighan::new(self.circuit, candidates, tour, Reach::DEEP);
+        let Some(round) = round else {
+            self.descend(&mut moves);
+            return (self.chain(moves, f64::INFINITY).tour, None);
+        };
+        let (order, watch, crew, spent) = (moves.tour.order(), self.watch, self.crew, self.budget.spent());
+        let ranking_work = Ranking::work(self.circuit);
+        let alone = if crew.size() == 1 { round.kicks } else { round.kicks.min(ranking_work) };
+        self.crew = Crew::ALONE;
+        let (moves, ranking) = crew.join(
+            || {
+                self.descend(&mut moves);
+                self.chain(moves, spent + alone)
+            },
+            || ranker.later(&order, round.scope, &|| watch.interrupted()),
+        );
+        self.crew = crew;
+        let tour = self.chain(moves, spent + round.kicks).tour;
+        self.budget.spend(ranking_work as u64);
+        (tour, ranking)
+    }
+
+    fn descend(&mut self, moves: &mut LinKernighan) {
+        moves.descend(0..moves.tour.len() as u32, |length| self.is_past(f64::INFINITY, length));
+        self.budget.spend(std::mem::take(&mut moves.work));
+    }
+
+    /// Hears of a tour's `length`, and says whether to hand back the best.
     fn is_over(&self, length: Length) -> bool {
         self.is_past(1.0, length)
     }
 
     /// The same, with the effort stretched by a factor.
     fn is_past(&self, stretch: f64, length: Length) -> bool {
+        self.record.set(self.record.get().min(length));
         let share = self.budget.share_spent();
-        self.watch.should_stop(self.circuit, length, share) || share >= stretch
+        self.watch.should_stop(self.circuit, self.record.get(), share) || share >= stretch
     }
 
     fn forked_rngs(&mut self, count: usize) -> Vec<Rng> {

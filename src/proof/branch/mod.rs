@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 use subproblem::{Choice, Subproblem};
 
 use super::cuts::Cut;
-use crate::circuit::{Edge, Length, Precise};
+use crate::circuit::{Circuit, Edge, Length, Precise};
 use crate::one_tree::Summit;
-use crate::search::{self, Candidates, greedy};
+use crate::search::{self, Candidates, Ranker, Ranking, Scope, greedy};
 use crate::watch::Watch;
 use crate::{Options, Result, Rng};
 
@@ -149,7 +149,7 @@ impl Tree<'_> {
     /// Runs the search with the solution as its guide.
     fn search_near(&mut self, node: &Subproblem) -> Result<()> {
         let circuit = &self.precise.circuit;
-        let candidates = Candidates::best_ranked(circuit, GUIDED_CANDIDATES, Self::by_value(node).into_iter().zip(0..));
+        let ranker = ByValue { circuit, edges: Self::by_value(node) };
         let options = Options {
             effort: Some(GUIDED_EFFORT),
             seed: self.options.seed.wrapping_add(self.nodes),
@@ -157,7 +157,7 @@ impl Tree<'_> {
             cancel: self.options.cancel.clone(),
             ..Options::default()
         };
-        self.consider(search::improve(circuit, &candidates, self.tour_near(node), &options, &Watch::start(&options))?);
+        self.consider(search::improve(circuit, &ranker, self.tour_near(node), &options, &Watch::start(&options))?);
         Ok(())
     }
 
@@ -181,5 +181,21 @@ impl Tree<'_> {
     /// What it costs to break a row by 1: enough that doing so rules a subproblem out.
     fn fine(&self) -> f64 {
         4.0 * (self.first_cutoff + 1) as f64
+    }
+}
+
+/// Gives the search the edges of a linear program, which come in the order of their values.
+struct ByValue<'a> {
+    circuit: &'a Circuit<'a>,
+    edges: Vec<Edge>,
+}
+
+impl Ranker for ByValue<'_> {
+    fn first(&self) -> Candidates {
+        Candidates::best_ranked(self.circuit, GUIDED_CANDIDATES, self.edges.iter().copied().zip(0..))
+    }
+
+    fn later(&self, tour: &[u32], scope: Scope, interrupted: &dyn Fn() -> bool) -> Option<Ranking> {
+        Ranking::by_ascent(self.circuit, &self.edges, tour, scope.steps, interrupted)
     }
 }

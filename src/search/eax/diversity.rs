@@ -1,10 +1,21 @@
 //! The entropy of the population's edges, which selection tries to keep.
 
+use super::ab_cycles::swaps;
 use super::member::{Member, Relink};
 
+/// The edges to higher nodes that are counted at a node. The rare ones beyond these count as new.
+const SLOTS: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Tally {
+    links: [u32; SLOTS],
+    counts: [u32; SLOTS],
+}
+
 pub(super) struct Diversity {
-    /// By node: each higher node that members link it to, and how many do.
-    counts: Vec<Vec<(u32, u32)>>,
+    /// By node: higher nodes that members link it to, and how many do.
+    tallies: Vec<Tally>,
     /// By count: the entropy that an edge gains when one more member takes it.
     /// Whole numbers, so that the last bit of a platform's logarithm decides nothing.
     gains: Vec<i64>,
@@ -17,23 +28,25 @@ impl Diversity {
             if count == 0 { 0 } else { (-share * share.ln() * 1e6).round() as i64 }
         };
         let gains = (0..=members.len()).map(|count| entropy(count + 1) - entropy(count)).collect();
-        let mut diversity = Self { counts: vec![Vec::new(); members[0].links.len()], gains };
+        let mut diversity = Self { tallies: vec![Tally::default(); members[0].links.len()], gains };
         for (node, links) in members.iter().flat_map(|member| (0..).zip(&member.links)) {
             links.iter().for_each(|&link| diversity.add(node, link, 1));
         }
         diversity
     }
 
-    /// About how much entropy is lost if a member makes these changes.
-    pub fn loss(&self, relinks: &[Relink]) -> i64 {
-        let loss = |&Relink { node, old, new }: &Relink| {
-            let count = |link| {
-                self.counts[node as usize].iter().find(|entry| entry.0 == link).map_or(0, |entry| entry.1 as usize)
-            };
-            let dropped = if node < old { self.gains[count(old).saturating_sub(1)] } else { 0 };
-            dropped - if node < new { self.gains[count(new)] } else { 0 }
+    #[inline(always)]
+    fn count(&self, [a, b]: [u32; 2]) -> usize {
+        let (Tally { links, counts }, link) = (&self.tallies[a.min(b) as usize], a.max(b));
+        (0..SLOTS).map(|slot| counts[slot] & u32::from(links[slot] == link).wrapping_neg()).sum::<u32>() as usize
+    }
+
+    /// About how much entropy is lost if a member changes along an alternating cycle.
+    pub fn loss(&self, cycle: &[u32]) -> i64 {
+        let loss = |[dropped, taken]: [[u32; 2]; 2]| {
+            self.gains[self.count(dropped).saturating_sub(1)] - self.gains[self.count(taken)]
         };
-        relinks.iter().map(loss).sum()
+        swaps(cycle).map(loss).sum()
     }
 
     pub fn record(&mut self, relinks: &[Relink]) {
@@ -45,10 +58,10 @@ impl Diversity {
 
     fn add(&mut self, node: u32, link: u32, change: i32) {
         if node < link {
-            let counts = &mut self.counts[node as usize];
-            match counts.iter_mut().find(|entry| entry.0 == link) {
-                Some((_, count)) => *count = count.wrapping_add_signed(change),
-                None => counts.push((link, 1)),
+            let Tally { links, counts } = &mut self.tallies[node as usize];
+            let known = links.iter().position(|&known| known == link);
+            if let Some(slot) = known.or_else(|| counts.iter().position(|&count| count == 0)) {
+                (links[slot], counts[slot]) = (link, counts[slot].saturating_add_signed(change));
             }
         }
     }
