@@ -1,7 +1,7 @@
 //! The few edges that moves may add at each node.
 
 use super::Ranking;
-use crate::circuit::{Circuit, Cost, Edge};
+use crate::circuit::{Circuit, Cost, Edge, FORBIDDEN};
 use crate::one_tree;
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,9 @@ impl Candidates {
             offer(b, Candidate { cost, node: a }, rank);
         }
         lists.chunks_mut(width).for_each(|list| list[depots..].sort_by_key(|candidate| candidate.cost));
-        Self { width, lists, depots, penalties: vec![0; count] }
+        let mut candidates = Self { width, lists, depots, penalties: vec![0; count] };
+        candidates.penalise_depot(circuit);
+        candidates
     }
 
     /// The best-ranked edges, with the ranking's penalties.
@@ -67,7 +69,23 @@ impl Candidates {
             list.iter_mut().for_each(|candidate| candidate.cost += ranking.penalties[candidate.node as usize]);
             list[candidates.depots..].sort_by_key(|candidate| candidate.cost);
         }
+        candidates.penalise_depot(circuit);
         candidates
+    }
+
+    /// Makes a link to the depot look as dear as a lonely node's edges. If it were free, every move would try it.
+    fn penalise_depot(&mut self, circuit: &Circuit) {
+        let Some(depot) = circuit.depot.filter(|_| self.depots > 0) else { return };
+        let seconds = self.lists.chunks(self.width).map(|list| list[self.depots + 1].cost);
+        let mut costs: Vec<Cost> = seconds.filter(|&cost| cost < FORBIDDEN).collect();
+        let lonely = costs.len() - costs.len().isqrt();
+        let penalty = if lonely == 0 { 0 } else { *costs.select_nth_unstable(lonely).1 };
+        for node in circuit.nodes_of([depot; 2]) {
+            self.penalties[node as usize] = penalty;
+        }
+        for (node, list) in (0..).zip(self.lists.chunks_mut(self.width)).filter(|(node, _)| !circuit.is_depot(*node)) {
+            list[0].cost = circuit.cost(node, list[0].node) + penalty;
+        }
     }
 
     /// Ranks `edges`, which come cheapest first, by alpha-nearness. That keeps the bridges between clusters.

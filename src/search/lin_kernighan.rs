@@ -165,7 +165,7 @@ impl<'a> LinKernighan<'a> {
     /// Tries every sequence of up to `steps_left` steps that keeps a gain. One that closes with a gain stays taken.
     fn explore(&mut self, path: &Path, steps_left: usize) -> Option<Cost> {
         let neighbours = self.tour.node(path.free).links;
-        // A link to the depot looks like pure gain, and would draw every later round away to the route's ends.
+        // A link to the depot would draw later rounds away to the route's ends.
         let candidates =
             if self.round_start == 1 { self.candidates.all(path.free) } else { self.candidates.nearby(path.free) };
         for candidate in candidates {
