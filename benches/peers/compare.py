@@ -8,13 +8,21 @@ from collections.abc import Callable, Collection, Sequence
 import airports
 import asymmetric
 import batches
+import defaults
 import ladder
 import proofs
+import quality
+import scale
 from race import Instance, tsplib_instances
 
 DEFAULT_CAP_SECONDS = 20.0
 MODES = {
     "ladder": "time to three gaps beside linkern, LKH and GA-EAX (default)",
+    "optima": "the TSPLIB optima that a minute finds",
+    "threads": "time to 0.1% on one thread and on two",
+    "defaults": "default settings beside the peers",
+    "scale": "millions of stops, and degenerate layouts",
+    "limits": "how well a time limit and a cancel hold",
     "asymmetric": "beside LKH",
     "airports": "beside LKH",
     "persistence": "beside GUDHI and Ripser",
@@ -76,6 +84,16 @@ def main() -> None:
         batches.scaling()
     elif arguments.mode == "batch-stream":
         batches.stream(arguments.count)
+    elif arguments.mode == "optima":
+        quality.find_optima(tsplib(lambda instance: instance.stops <= quality.MOST_STOPS_SOLVED))
+    elif arguments.mode == "threads":
+        quality.compare_threads(tsplib(lambda instance: instance.stops in quality.THREADED_STOPS), arguments.cap)
+    elif arguments.mode == "defaults":
+        defaults.compare(arguments.count)
+    elif arguments.mode == "scale":
+        scale.compare()
+    elif arguments.mode == "limits":
+        scale.check_limits()
     elif arguments.mode == "proofs":
         proofs.race_uniform(arguments.count)
     elif arguments.mode == "published-proofs":

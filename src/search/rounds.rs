@@ -36,6 +36,8 @@ const MOST_NODES_WIDENED: usize = 40_000;
 const WIDTHS: [usize; 3] = [6, 8, 10];
 /// The ascent's steps, by the rounds since one gained. More rank no better, and a change lets in edges that were missed.
 const STEPS: [usize; 4] = [30, 30, 8, 0];
+/// With one-way costs an ascent misleads more often than it helps.
+const ONE_WAY_STEPS: [usize; 4] = [0, 0, 8, 30];
 /// After this many rounds with no gain, every other one leaves out the best tour, which may be what misleads them.
 const ROUNDS_TO_BE_STUCK: usize = 3;
 
@@ -87,6 +89,7 @@ impl<'a> Rounds<'a> {
         let is_last = (affordable as f64) < (1.0 + GROWTH) * wanted as f64;
         let most = MOST_MEMBERS.min(MOST_NODES_HELD / count);
         let members = if is_last { affordable } else { wanted }.min(most);
+        let steps = if self.circuit.is_one_way() { ONE_WAY_STEPS } else { STEPS };
         let fits = || check_memory(count, BYTES_PER_ROUND + members * BYTES_PER_MEMBER).is_ok();
         (members >= FEWEST_MEMBERS.max(last_members / 2) && count <= MOST_NODES_EVOLVED && fits()).then(|| Round {
             kicks,
@@ -96,7 +99,7 @@ impl<'a> Rounds<'a> {
             width: WIDTHS[self.count.min(WIDTHS.len() - 1)],
             scope: Scope {
                 is_wide: self.count > 0 && count <= MOST_NODES_WIDENED,
-                steps: STEPS[self.without_gain % STEPS.len()],
+                steps: steps[self.without_gain % steps.len()],
             },
             has_leader: self.without_gain < ROUNDS_TO_BE_STUCK || self.count.is_multiple_of(2),
         })
