@@ -58,10 +58,10 @@ def lkh(settings: Sequence[str], instance: Instance, seed: int, target: int, lim
     return follow(command, rb".*Cost = (\d+)", target, limit + PYTHON_START_SECONDS)
 
 
-def ga_eax(population: int, instance: Instance, seed: int, target: int, limit: float) -> Run:
+def ga_eax(population: int, instance: Instance, seed: int, target: int, limit: float, tries: int = RESTARTS) -> Run:
     program = BUILT / f"peers/ga-eax-{'normal' if instance.stops < GA_EAX_LARGE_FROM_STOPS else 'large'}"
     with tempfile.TemporaryDirectory() as folder:
-        arguments = (RESTARTS, f"{folder}/out", population, GA_EAX_CHILDREN, instance.file, 1)
+        arguments = (tries, f"{folder}/out", population, GA_EAX_CHILDREN, instance.file, 1)
         return follow(("env", f"SEED={seed}", program, *arguments), rb"\d+: (\d+) ", target, limit)
 
 

@@ -49,9 +49,14 @@ def tour_length(costs: Matrix, order: Sequence[int]) -> float:
     return sum(costs[order[index - 1] - 1][stop - 1] for index, stop in enumerate(order))
 
 
-def lkh(problem: str, costs: Matrix, **parameters: object) -> Run:
-    """Times LKH on the text of a TSPLIB file, within this process, and measures its tour by `costs`."""
+def lkh_order(problem: str, **parameters: object) -> tuple[float, Sequence[int]]:
+    """Runs LKH on the text of a TSPLIB file, within this process, and gives its seconds and its tour."""
     settings = "".join(f"{name} = {value}\n" for name, value in {**parameters, "PROBLEM_FILE": ":stdin:"}.items())
     start = time.perf_counter()
     order = _elkai.solve_problem(settings, problem)
-    return Run(time.perf_counter() - start, tour_length(costs, order), order)
+    return time.perf_counter() - start, order
+
+
+def lkh(problem: str, costs: Matrix, **parameters: object) -> Run:
+    seconds, order = lkh_order(problem, **parameters)
+    return Run(seconds, tour_length(costs, order), order)

@@ -85,11 +85,15 @@ def tourloom(instances: Sequence[Points], *flags: object, threads: int = 1) -> B
         return measured(instances, *run_all([TOURLOOM, "solve", SET, "--json", "--threads", threads, *flags], folder))
 
 
+def as_tsplib(points: Points) -> str:
+    head = f"TYPE : TSP\nDIMENSION : {len(points)}\nEDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION\n"
+    rows = (f"{stop} {x * CONCORDE_SCALE} {y * CONCORDE_SCALE}\n" for stop, (x, y) in enumerate(points, 1))
+    return head + "".join(rows) + "EOF\n"
+
+
 def concorde(instances: Sequence[Points]) -> Batch:
     with tempfile.TemporaryDirectory(dir=MEMORY_FOLDER) as folder:
         files = [f"{index}.tsp" for index in range(len(instances))]
         for file, points in zip(files, instances):
-            head = f"TYPE: TSP\nDIMENSION: {len(points)}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
-            rows = (f"{stop} {x * CONCORDE_SCALE} {y * CONCORDE_SCALE}\n" for stop, (x, y) in enumerate(points, 1))
-            Path(folder, file).write_text(head + "".join(rows))
+            Path(folder, file).write_text(as_tsplib(points))
         return measured(instances, *run_all([BUILT / "peers/concorde", *files], folder))

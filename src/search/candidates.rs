@@ -4,6 +4,9 @@ use super::Ranking;
 use crate::circuit::{Circuit, Cost, Edge, FORBIDDEN};
 use crate::one_tree;
 
+/// Moves try ending an open path at about this times √n nodes. More find a better end a little sooner, and slow all else.
+const LONELY_PER_ROOT: usize = 8;
+
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     /// The edge's cost, and the penalty of `node`.
@@ -78,7 +81,7 @@ impl Candidates {
         let Some(depot) = circuit.depot.filter(|_| self.depots > 0) else { return };
         let seconds = self.lists.chunks(self.width).map(|list| list[self.depots + 1].cost);
         let mut costs: Vec<Cost> = seconds.filter(|&cost| cost < FORBIDDEN).collect();
-        let lonely = costs.len() - costs.len().isqrt();
+        let lonely = costs.len().saturating_sub(LONELY_PER_ROOT * costs.len().isqrt());
         let penalty = if lonely == 0 { 0 } else { *costs.select_nth_unstable(lonely).1 };
         for node in circuit.nodes_of([depot; 2]) {
             self.penalties[node as usize] = penalty;
