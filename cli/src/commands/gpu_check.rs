@@ -54,7 +54,10 @@ pub fn run(args: &GpuCheckArgs) -> Result<()> {
 
     let (problems, mut failed) = (mixed_problems(args.count as usize)?, 0);
     for model in &inventory.models {
-        for (passed, finding) in [placement(model)].into_iter().chain(check.comparisons(model.method, &problems)?) {
+        // One model's failure to run should not hide how the others do.
+        let comparisons =
+            check.comparisons(model.method, &problems).unwrap_or_else(|error| vec![(false, error.to_string())]);
+        for (passed, finding) in [placement(model)].into_iter().chain(comparisons) {
             print(&format!("{:<7}{:<6}{finding}\n", if passed { "ok" } else { "FAILED" }, model.method.name()))?;
             failed += usize::from(!passed);
         }

@@ -15,6 +15,8 @@ use crate::args::TableArgs;
 
 /// How much of a file is read to learn what it is, and how much at a time after that.
 const CHUNK_BYTES: usize = 1 << 16;
+/// Two numbers in full and a place in a tour take less than this.
+const MOST_BYTES_PER_STOP: usize = 100;
 
 pub enum Opened {
     One(Source),
@@ -62,10 +64,15 @@ impl Line {
         self.bytes.len()
     }
 
-    /// About how many stops it has: half of its words before any tour.
+    /// About how many stops it has: half of its words before any tour, or more if it is long for so few.
     pub fn stop_count(&self) -> usize {
         let points = self.bytes[self.start..].split(|&byte| byte | 0x20 == b'o').next().unwrap_or_default();
-        points.iter().filter(|byte| byte.is_ascii_whitespace()).count().div_ceil(2)
+        points
+            .iter()
+            .filter(|byte| byte.is_ascii_whitespace())
+            .count()
+            .div_ceil(2)
+            .max(self.bytes.len() / MOST_BYTES_PER_STOP)
     }
 
     /// Writes it with the tour in `order`, or as it was.
