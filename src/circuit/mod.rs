@@ -137,11 +137,11 @@ impl<'a> Circuit<'a> {
         self.plane.cost(a, b).unwrap_or_else(|| self.cost_off_plane(a, b))
     }
 
-    /// Whether an edge costs less than a positive `limit`. Most answers need no square root or geodesic.
+    /// Whether an edge costs less than `limit`. Most answers need no square root or geodesic.
     #[inline(always)]
     pub fn costs_less(&self, a: u32, b: u32, limit: Cost) -> bool {
-        let squared_limit = limit as f64 * limit as f64;
-        self.plane.squared_floor(a, b).is_none_or(|squared| squared < squared_limit) && self.cost(a, b) < limit
+        let squared_limit = limit as f64 * (limit as f64).abs();
+        self.plane.squared_floor(a, b).map_or(limit > 0, |squared| squared < squared_limit) && self.cost(a, b) < limit
     }
 
     #[inline(never)]

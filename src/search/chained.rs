@@ -8,8 +8,10 @@ use super::tour::Exchange;
 use super::{Crew, Search};
 use crate::Rng;
 
-/// With threads, each makes one kick for this many nodes between meetings. Fewer meetings mean more clashes.
-const NODES_PER_KICK: usize = 200;
+/// With threads, each does this much work for each node between meetings. Fewer meetings mean more clashes.
+const WORK_PER_MEETING: u64 = 4;
+/// A thread with fewer nodes than this to its name clashes with the others too often.
+const NODES_PER_KICKER: usize = 1000;
 /// Each thread keeps a tour and replays the others' gains, so more than this add little.
 const MOST_KICKERS: usize = 8;
 
@@ -17,14 +19,17 @@ impl<'a> Search<'a> {
     /// Kicks until the search is over or has done `work`.
     pub(super) fn chain<'b>(&mut self, search: LinKernighan<'b>, work: f64) -> LinKernighan<'b> {
         let (count, watch) = (search.tour.len(), self.watch);
-        let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(5 * NODES_PER_KICK));
-        let kicks = if size == 1 { 1 } else { count / NODES_PER_KICK };
+        if self.budget.spent() >= work || self.is_over(search.tour.length()) {
+            return search;
+        }
+        let size = self.crew.size().min(MOST_KICKERS).min(count.div_ceil(NODES_PER_KICKER));
+        let spell = if size == 1 { 1 } else { WORK_PER_MEETING * count as u64 };
         let mut kickers: Vec<_> = std::iter::repeat_n(search, size).zip(self.forked_rngs(size)).collect();
         let crew = if size == 1 { Crew::ALONE } else { self.crew };
         while self.budget.spent() < work && !self.is_over(kickers[0].0.tour.length()) {
             let gains = crew.each(&mut kickers, |worker, (search, rng)| {
                 let mut gains = Vec::new();
-                for _ in (0..kicks).take_while(|_| size == 1 || !watch.interrupted()) {
+                while search.work < spell && (size == 1 || !watch.interrupted()) {
                     search.kick(rng.random_range(0..count as u32), rng);
                     if worker > 0 && search.tour.length() < search.tour.committed_length() {
                         gains.push(search.tour.uncommitted().collect::<Vec<Exchange>>());

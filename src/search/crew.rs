@@ -1,11 +1,16 @@
 //! The threads of one solve.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::Builder;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, ErrorKind, Result};
+
+/// How long the calling thread waits for its helpers awake.
+const PATIENCE: Duration = Duration::from_millis(1);
 
 /// Runs jobs side by side, on the calling thread and its helpers.
 #[derive(Clone, Copy)]
@@ -57,14 +62,21 @@ impl Crew<'_> {
         let (own, others) = tools.split_first_mut().expect("the calling thread has a tool");
         let Some(pool) = self.0 else { return items.map(|item| job(own, item)).collect() };
         let (items, results) = (Mutex::new(items.enumerate()), Mutex::new(Vec::new()));
+        let (threads, finished) = (1 + others.len(), AtomicUsize::new(0));
         let next = || items.lock().expect("no job runs under the lock").next();
         let work = |tool: &mut T| {
             let done: Vec<_> = std::iter::from_fn(next).map(|(index, item)| (index, job(tool, item))).collect();
             results.lock().expect("no job runs under the lock").extend(done);
+            finished.fetch_add(1, Relaxed);
         };
         pool.in_place_scope(|scope| {
             others.iter_mut().for_each(|tool| scope.spawn(|_| work(tool)));
             work(own);
+            // The rest are on their last items. To sleep and be woken takes as long as a small one.
+            let began = Instant::now();
+            while finished.load(Relaxed) < threads && began.elapsed() < PATIENCE {
+                std::thread::yield_now();
+            }
         });
         let mut results = results.into_inner().expect("no job runs under the lock");
         results.sort_unstable_by_key(|&(index, _)| index);

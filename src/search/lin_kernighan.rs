@@ -8,10 +8,13 @@
 //! The tour is left alone until a move gains. Meanwhile a node's place on the path is its key in
 //! the tour, put through the reversals that the steps so far stand for.
 
-use super::candidates::Candidates;
+use super::candidates::{Candidate, Candidates};
 use super::queue::Queue;
 use super::tour::{Exchange, Tour, UNCUTTABLE};
 use crate::circuit::{Circuit, Cost, Length};
+
+/// A descent asks whether to stop after this much work. Reading the clock takes as long as one step.
+const WORK_BETWEEN_LOOKS: u64 = 500;
 
 /// How hard a move looks.
 #[derive(Clone, Copy)]
@@ -105,7 +108,15 @@ impl<'a> LinKernighan<'a> {
     /// Makes moves at `nodes` and those they touch until none is found, or until `stop` says so of the tour's length.
     pub fn descend(&mut self, nodes: impl Iterator<Item = u32>, stop: impl Fn(Length) -> bool) {
         nodes.for_each(|node| self.queue.push(node));
-        while let Some(node) = self.queue.pop().filter(|_| !stop(self.tour.length())) {
+        let mut next_look = self.work;
+        while let Some(node) = self.queue.pop() {
+            if self.work >= next_look {
+                if stop(self.tour.length()) {
+                    break;
+                }
+                next_look = self.work + WORK_BETWEEN_LOOKS;
+            }
+            self.work += 1;
             self.improve_at(node);
             self.tour.keep_unless_longer();
         }
@@ -163,63 +174,31 @@ impl<'a> LinKernighan<'a> {
     }
 
     /// Tries every sequence of up to `steps_left` steps that keeps a gain. One that closes with a gain stays taken.
+    #[inline(always)]
     fn explore(&mut self, path: &Path, steps_left: usize) -> Option<Cost> {
-        let neighbours = self.tour.node(path.free).links;
-        // A link to the depot would draw later rounds away to the route's ends.
-        let candidates =
-            if self.round_start == 1 { self.candidates.all(path.free) } else { self.candidates.nearby(path.free) };
-        for candidate in candidates {
-            let gain = path.gain - candidate.cost;
-            if gain <= 0 {
-                if self.circuit.is_depot(candidate.node) {
-                    continue;
-                }
-                break;
-            }
-            let linked = candidate.node;
-            if neighbours.contains(&linked) {
-                continue;
-            }
+        if steps_left == 1 { self.explore_last(path) } else { self.explore_further(path, steps_left) }
+    }
+
+    fn explore_further(&mut self, path: &Path, steps_left: usize) -> Option<Cost> {
+        for candidate in self.affordable(path) {
             self.work += 1;
-            let gain = gain + self.candidates.penalty(linked);
-            let (place, onward_side) = self.locate(linked);
+            let (place, onward_side) = self.locate(candidate.node);
             let (in_loop, no_loop) = (place < path.loop_end, path.loop_end == 0);
-            for onwards in [false, true] {
-                let closable = in_loop || (no_loop && !onwards);
-                // A step that leaves a loop needs another to open it, and there is never a second loop.
-                if !closable && (steps_left == 1 || (onwards && !no_loop)) {
-                    continue;
+            // There is never a second loop.
+            for onwards in [false, true].into_iter().take(1 + usize::from(in_loop | no_loop)) {
+                let step = self.step(path, candidate, (place, onward_side), onwards);
+                if (in_loop | (no_loop & !onwards))
+                    && let Some(gain) = self.close(path, step)
+                {
+                    return Some(gain);
                 }
-                let side = onward_side ^ usize::from(!onwards);
-                let (freed, cut_cost) =
-                    (self.tour.node(linked).links[side & 1], self.tour.node(linked).costs[side & 1]);
-                let step = Step {
-                    gain: gain + cut_cost,
-                    cut_cost,
-                    linked,
-                    freed,
-                    cut: place.wrapping_add(u32::from(onwards)),
-                    onwards,
-                };
-                let open_gain = step.gain - self.anchor_penalty;
-                if closable && open_gain > 0 && self.circuit.costs_less(freed, self.anchor, open_gain) {
-                    self.take(path, step);
-                    return Some(open_gain - self.circuit.cost(freed, self.anchor));
-                }
-                let spare = step.gain - self.candidates.nearby(freed)[0].cost;
-                if steps_left == 1 {
-                    if spare > self.best_gain {
-                        self.best_gain = spare;
-                        self.best.clear();
-                        self.best.extend(self.steps[self.round_start..].iter().chain([&step]));
-                    }
-                } else if spare > 0 {
+                if self.spare(step) > 0 {
                     let reversals = self.reversals.len();
                     let longer = self.take(path, step);
                     if let Some(gain) = self.explore(&longer, steps_left - 1) {
                         return Some(gain);
                     }
-                    self.tour.set_cost([linked, freed], cut_cost);
+                    self.tour.set_cost([step.linked, step.freed], step.cut_cost);
                     self.steps.pop();
                     self.reversals.truncate(reversals);
                     self.exchanges.truncate(reversals);
@@ -227,6 +206,70 @@ impl<'a> LinKernighan<'a> {
             }
         }
         None
+    }
+
+    /// A round's last step must leave no loop.
+    #[inline(always)]
+    fn explore_last(&mut self, path: &Path) -> Option<Cost> {
+        for candidate in self.affordable(path) {
+            self.work += 1;
+            let place = self.locate(candidate.node);
+            let choices = if path.loop_end == 0 { 1 } else { 2 * usize::from(place.0 < path.loop_end) };
+            for onwards in [false, true].into_iter().take(choices) {
+                let step = self.step(path, candidate, place, onwards);
+                if let Some(gain) = self.close(path, step) {
+                    return Some(gain);
+                }
+                let spare = self.spare(step);
+                if spare > self.best_gain {
+                    self.best_gain = spare;
+                    self.best.clear();
+                    self.best.extend(self.steps[self.round_start..].iter().chain([&step]));
+                }
+            }
+        }
+        None
+    }
+
+    /// The candidates that the free end can be linked to. They are picked with no branch, which would be taken at random.
+    #[inline(always)]
+    fn affordable(&self, path: &Path) -> impl Iterator<Item = Candidate> + use<'a> {
+        let [one, other] = self.tour.node(path.free).links;
+        let all: &'a Candidates = self.candidates;
+        // A link to the depot would draw later rounds away to the route's ends.
+        let candidates = if self.round_start == 1 { all.all(path.free) } else { all.nearby(path.free) };
+        let is_open = |&Candidate { cost, node }: &Candidate| (cost < path.gain) & (node != one) & (node != other);
+        let mut bits = candidates.iter().rev().fold(0, |bits, candidate| bits << 1 | u32::from(is_open(candidate)));
+        std::iter::from_fn(move || {
+            let next = candidates.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(*next)
+        })
+    }
+
+    #[inline(always)]
+    fn step(&self, path: &Path, candidate: Candidate, (place, onward_side): (u32, usize), onwards: bool) -> Step {
+        let (linked, side) = (candidate.node, (onward_side ^ usize::from(!onwards)) & 1);
+        let (freed, cut_cost) = (self.tour.node(linked).links[side], self.tour.node(linked).costs[side]);
+        let gain = path.gain - candidate.cost + self.candidates.penalty(linked) + cut_cost;
+        Step { gain, cut_cost, linked, freed, cut: place.wrapping_add(u32::from(onwards)), onwards }
+    }
+
+    /// Takes a `step` that leaves no loop, if the tour that it closes is shorter, and says by how much.
+    #[inline(always)]
+    fn close(&mut self, path: &Path, step: Step) -> Option<Cost> {
+        let gain = step.gain - self.anchor_penalty;
+        if !self.circuit.costs_less(step.freed, self.anchor, gain) {
+            return None;
+        }
+        self.take(path, step);
+        Some(gain - self.circuit.cost(step.freed, self.anchor))
+    }
+
+    /// The gain that is left after a `step` and the cheapest link that can follow it.
+    #[inline(always)]
+    fn spare(&self, step: Step) -> Cost {
+        step.gain - self.candidates.nearby(step.freed)[0].cost
     }
 
     /// A node's place on the path, and its side that faces away from the free end.

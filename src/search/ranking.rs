@@ -49,6 +49,9 @@ impl Ranking {
         let at_ends = |edge: &Edge| edge.nodes.iter().map(|&node| penalties[node as usize]).sum::<Cost>();
         edges.iter_mut().for_each(|edge| edge.cost += at_ends(edge));
         edges.sort_unstable();
+        if interrupted() {
+            return None;
+        }
         let regrets = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &edges);
         edges.iter_mut().for_each(|edge| edge.cost -= at_ends(edge));
         Some(Self { edges, regrets, penalties, floor })

@@ -17,6 +17,8 @@ const KICK_SHARE: f64 = 0.3;
 const MEMBER_WORK: f64 = 3.6;
 /// The first population's size. Larger ones end nearer the optimum, and take longer in proportion.
 const FIRST_MEMBERS: usize = 12;
+/// A larger problem has less luck, so its first has a member for this many nodes, up to twice as many.
+const NODES_PER_FIRST_MEMBER: usize = 250;
 /// A smaller population converges before it finds anything.
 const FEWEST_MEMBERS: usize = 6;
 /// Several fresh populations of this size do better than one larger.
@@ -26,7 +28,7 @@ const GROWTH: f64 = 1.6;
 /// A population's members hold at most this many nodes in all.
 const MOST_NODES_HELD: usize = 1 << 24;
 /// For each node: a member's arrays and the order of its founder, and all else that a round needs.
-const BYTES_PER_MEMBER: usize = 20;
+const BYTES_PER_MEMBER: usize = 28;
 const BYTES_PER_ROUND: usize = 800;
 /// Beyond this many nodes, the steps of a round that cannot be interrupted would delay a cancel too long.
 const MOST_NODES_EVOLVED: usize = 150_000;
@@ -76,7 +78,11 @@ impl<'a> Rounds<'a> {
         let (kicks, member_work, wanted) = match self.last {
             None => {
                 let share = (nodes / NODES_FOR_FIRST_KICKS).min(1.0);
-                (FIRST_KICKS * nodes * share * share, usual_work, FIRST_MEMBERS)
+                (
+                    FIRST_KICKS * nodes * share * share,
+                    usual_work,
+                    (count / NODES_PER_FIRST_MEMBER).clamp(FIRST_MEMBERS, 2 * FIRST_MEMBERS),
+                )
             }
             Some((.., spent)) => {
                 let (work, members) = (budget.spent() - spent, last_members as f64);

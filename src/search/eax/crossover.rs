@@ -3,7 +3,7 @@
 use super::ab_cycles::{AbCycles, relinks, swaps};
 use super::diversity::Diversity;
 use super::joins::Joiner;
-use super::member::{Member, Relink, Scratch};
+use super::member::{Member, Parent, Relink, Scratch};
 use super::subtours::Subtours;
 use crate::Rng;
 use crate::circuit::{Circuit, Cost, Length};
@@ -58,7 +58,7 @@ impl<'a> Crossover<'a> {
     /// Gives `a` the best child of each brood, and returns all the changes made.
     ///
     /// With one child for each pair of parents, as in the paper, the time to converge would grow with the square of the size.
-    pub fn cross(&mut self, a: &mut Member, b: &Member, diversity: &Diversity, rng: &mut Rng) -> Vec<Relink> {
+    pub fn cross(&mut self, a: &mut Member, b: &Parent, diversity: &Diversity, rng: &mut Rng) -> Vec<Relink> {
         let (mut cycles, mut made) = (std::mem::take(&mut self.cycles), Vec::new());
         let count = cycles.find(&a.links, &b.links, rng);
         self.work += (a.links.len() / 32 + cycles.edge_count() / 2) as u64;

@@ -31,6 +31,24 @@ pub(super) struct Member {
     pub length: Length,
 }
 
+/// What other members see of one.
+pub(super) struct Parent {
+    pub links: Vec<[u32; 2]>,
+    pub length: Length,
+}
+
+impl Parent {
+    pub fn of(member: &Member) -> Self {
+        Self { links: member.links.clone(), length: member.length }
+    }
+
+    /// Catches up with a member that has made these changes.
+    pub fn follow(&mut self, relinks: &[Relink], length: Length) {
+        relinks.iter().for_each(|relink| relink.apply(&mut self.links));
+        self.length = length;
+    }
+}
+
 /// Buffers for [`Member::change`].
 #[derive(Default)]
 pub(super) struct Scratch {

@@ -12,8 +12,8 @@ use crossover::Crossover;
 use diversity::Diversity;
 use founders::Founders;
 use joins::Joiner;
-use member::Member;
-use rand::seq::SliceRandom;
+use member::{Member, Parent};
+use rand::RngExt;
 
 use super::candidates::Candidates;
 use super::rounds::Round;
@@ -68,7 +68,9 @@ impl Search<'_> {
             },
             || Candidates::ranked(circuit, round.width + MORE_NEIGHBOURS, ranking),
         );
-        self.converge(&mut members, &neighbours);
+        if !watch.interrupted() {
+            self.converge(&mut members, &neighbours);
+        }
         let winner = members.into_iter().min_by_key(|member| member.length).expect("a population has members");
         Tour::new(circuit, winner.order)
     }
@@ -84,24 +86,27 @@ impl Search<'_> {
         let crossover = |_| Crossover::new(circuit, Joiner::new(circuit, neighbours, &fixed));
         let mut crossovers: Vec<_> = (0..self.crew.size()).map(crossover).collect();
         let (mut diversity, mut idle_generations) = (Diversity::new(members), 0);
+        // Members take from each other as they were when the generation began, so no tour is read while it changes.
+        let mut parents: Vec<Parent> = members.iter().map(Parent::of).collect();
+        let mut ring: Vec<usize> = (0..members.len()).collect();
         while idle_generations < IDLE_GENERATIONS {
             let (shortest, excess) = spread(members);
-            members.shuffle(&mut self.rng);
-            // Each half takes from the other in turn, so no tour is read while it changes.
-            for turn in 0..2 {
-                if self.is_past(OVERRUN, spread(members).0) {
-                    return;
-                }
-                let (low, high) = members.split_at_mut(members.len() / 2);
-                let (takers, givers) = if turn == 0 { (low, &*high) } else { (high, &*low) };
-                let rngs = self.forked_rngs(takers.len());
-                let pairs = takers.iter_mut().zip(givers.iter().cycle().skip(turn)).zip(rngs);
-                let changes = self.crew.share(&mut crossovers, pairs, |crossover, ((a, b), mut rng)| {
-                    if watch.interrupted() { Vec::new() } else { crossover.cross(a, b, &diversity, &mut rng) }
-                });
-                changes.iter().for_each(|changes| diversity.record(changes));
-                crossovers.iter_mut().for_each(|crossover| self.budget.spend(std::mem::take(&mut crossover.work)));
+            if self.is_past(OVERRUN, shortest) {
+                return;
             }
+            // This is Sattolo's shuffle, which makes nobody their own mate.
+            ring.sort_unstable();
+            (1..ring.len()).rev().for_each(|at| ring.swap(at, self.rng.random_range(0..at as u32) as usize));
+            let rngs = self.forked_rngs(members.len());
+            let pairs = members.iter_mut().zip(&ring).zip(rngs);
+            let changes = self.crew.share(&mut crossovers, pairs, |crossover, ((a, &b), mut rng)| {
+                if watch.interrupted() { Vec::new() } else { crossover.cross(a, &parents[b], &diversity, &mut rng) }
+            });
+            for ((parent, member), changes) in parents.iter_mut().zip(&*members).zip(&changes) {
+                parent.follow(changes, member.length);
+                diversity.record(changes);
+            }
+            crossovers.iter_mut().for_each(|crossover| self.budget.spend(std::mem::take(&mut crossover.work)));
             let now = spread(members);
             let is_idle = now.0 == shortest && excess - now.1 <= excess / IDLE_PARTS;
             idle_generations = if is_idle { idle_generations + 1 } else { 0 };
