@@ -70,6 +70,8 @@ typedef enum {
   TSP_ERROR_DEVICE = 9,
   // A fault in Tourloom itself.
   TSP_ERROR_INTERNAL = 10,
+  // Work that has no partial result was cancelled, or ran out of time. A solve gives its best route instead.
+  TSP_ERROR_INTERRUPTED = 11,
 } tsp_status;
 
 // How a route is found.
@@ -244,8 +246,12 @@ tsp_status tsp_solver_solve_batch(const tsp_solver *solver,
 tsp_status tsp_diagram_from_points(const double *xy, size_t count, int complex, tsp_diagram **out);
 
 // Finds the diagram of the stops of `problem`, which lie on a plane, or on the Earth near enough to be laid flat, in
-// metres. Others are TSP_ERROR_UNSUPPORTED. `complex` is a tsp_complex. `out` receives the diagram.
-tsp_status tsp_diagram_from_problem(const tsp_problem *problem, int complex, tsp_diagram **out);
+// metres. Others are TSP_ERROR_UNSUPPORTED. `complex` is a tsp_complex. `options` may be NULL; its
+// cancel flag and time limit end the work with TSP_ERROR_INTERRUPTED. `out` receives the diagram.
+tsp_status tsp_diagram_from_problem(const tsp_problem *problem,
+                                    int complex,
+                                    const tsp_options *options,
+                                    tsp_diagram **out);
 
 // The number of pairs that `diagram` has in `dimension` 0 or 1, and 0 in any other.
 size_t tsp_diagram_count(const tsp_diagram *diagram, size_t dimension);

@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Runtime,
     /// The device asked for cannot be used.
     Device,
+    /// Work that has no partial result was cancelled, or ran out of time.
+    Interrupted,
 }
 
 /// A refusal, with a message that names the cause.

@@ -431,8 +431,8 @@ struct Solver : detail::Handle<tsp_solver, tsp_solver_free> {
 struct Diagram : detail::Handle<tsp_diagram, tsp_diagram_free> {
     explicit Diagram(const std::vector<Point> &points, tsp_complex complex = TSP_COMPLEX_RIPS)
         : Handle(tsp_diagram_from_points, detail::flat<double>(points), points.size(), complex) {}
-    explicit Diagram(const Problem &problem, tsp_complex complex = TSP_COMPLEX_RIPS)
-        : Handle(tsp_diagram_from_problem, problem.get(), complex) {}
+    explicit Diagram(const Problem &problem, tsp_complex complex = TSP_COMPLEX_RIPS, const Options &options = {})
+        : Handle(tsp_diagram_from_problem, problem.get(), complex, detail::Call(options).get()) {}
 
     std::vector<Pair> pairs(std::size_t dimension) const {
         return detail::copied<Pair>(tsp_diagram_pairs(get(), dimension), tsp_diagram_count(get(), dimension));

@@ -111,6 +111,9 @@ static void refusals() {
     THROWS(Problem::from_tsplib_file("missing.tsp"), TSP_ERROR_IO);
     THROWS(Problem::from_tsplib_file(std::string("a\0b", 3)), TSP_ERROR_INVALID_INPUT);
     THROWS(rectangle().length({}), TSP_ERROR_INVALID_INPUT);
+    Options hurried;
+    hurried.time_limit = 0;
+    THROWS(Diagram(rectangle(), TSP_COMPLEX_RIPS, hurried), TSP_ERROR_INTERRUPTED);
     THROWS(Diagram(RECTANGLE).landscapes(1, size_t(1) << 32, size_t(1) << 32, 0, 1), TSP_ERROR_TOO_LARGE);
     Problem from = rectangle(), to = std::move(from);
     THROWS(solve(from), TSP_ERROR_INVALID_INPUT);

@@ -4,6 +4,7 @@ import copy
 import itertools
 import math
 import pickle
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -139,6 +140,11 @@ def test_persistence() -> None:
     assert (diagram.h0.tolist(), diagram.h1.tolist()) == ([[0, 3], [0, 3], [0, 4]], [[4, 5]])
     assert diagram.landscapes(1, 2, 3, 4, 5).tolist() == [[0, 0.5, 0], [0, 0, 0]]
     assert Diagram(Problem(RECTANGLE), "cech").h1.tolist() == [[2, pytest.approx(2.5)]]
+    raised = threading.Event()
+    raised.set()
+    for ending in {"time_limit": 0}, {"cancel": raised}:
+        with pytest.raises(tourloom.UnfinishedError):
+            Diagram(RECTANGLE, **ending)
     assert Diagram([]).h1.shape == (0, 2)
     assert len(Diagram(scatter(10_001)).h0) == 10_000
 

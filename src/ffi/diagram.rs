@@ -7,7 +7,9 @@ use libc::c_int;
 
 use super::enums::{self, tsp_status};
 use super::guard::{create, free, guard, per_stop, read, required};
+use super::options::tsp_options;
 use super::problem::tsp_problem;
+use super::solver::or_default;
 use crate::topology::{self, Diagram};
 use crate::{Error, Result};
 
@@ -41,14 +43,19 @@ pub unsafe extern "C" fn tsp_diagram_from_points(
 }
 
 /// Finds the diagram of the stops of `problem`, which lie on a plane, or on the Earth near enough to be laid flat, in
-/// metres. Others are TSP_ERROR_UNSUPPORTED. `complex` is a tsp_complex. `out` receives the diagram.
+/// metres. Others are TSP_ERROR_UNSUPPORTED. `complex` is a tsp_complex. `options` may be NULL; its
+/// cancel flag and time limit end the work with TSP_ERROR_INTERRUPTED. `out` receives the diagram.
 #[unsafe(no_mangle)]
 pub extern "C" fn tsp_diagram_from_problem(
     problem: Option<&tsp_problem>,
     complex: c_int,
+    options: Option<&tsp_options>,
     out: Option<&mut MaybeUninit<*mut tsp_diagram>>,
 ) -> tsp_status {
-    create(out, || topology::diagram_of(&required(problem, "problem")?.0, enums::complex(complex)?).map(tsp_diagram))
+    create(out, || {
+        topology::diagram_of(&required(problem, "problem")?.0, enums::complex(complex)?, or_default(options))
+            .map(tsp_diagram)
+    })
 }
 
 /// The number of pairs that `diagram` has in `dimension` 0 or 1, and 0 in any other.

@@ -31,6 +31,8 @@ pub enum tsp_status {
     TSP_ERROR_DEVICE = 9,
     /// A fault in Tourloom itself.
     TSP_ERROR_INTERNAL = 10,
+    /// Work that has no partial result was cancelled, or ran out of time. A solve gives its best route instead.
+    TSP_ERROR_INTERRUPTED = 11,
 }
 
 impl From<ErrorKind> for tsp_status {
@@ -45,6 +47,7 @@ impl From<ErrorKind> for tsp_status {
             ErrorKind::Model => Self::TSP_ERROR_MODEL,
             ErrorKind::Runtime => Self::TSP_ERROR_RUNTIME,
             ErrorKind::Device => Self::TSP_ERROR_DEVICE,
+            ErrorKind::Interrupted => Self::TSP_ERROR_INTERRUPTED,
         }
     }
 }

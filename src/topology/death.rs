@@ -4,6 +4,7 @@
 //! the shortest diagonal whose lune is split. A long boundary has too many diagonals to try. But leaving out points
 //! within a distance of others delays the death by at most twice that, so a thinner boundary says where to look.
 
+use super::GoOn;
 use super::boundary::{farthest_left_out, is_diagonal, may_be_inside, side_lengths, thin};
 use super::lune::Lune;
 use crate::geometry::exact::{ROUNDING, squared_distance};
@@ -20,35 +21,45 @@ const MORE_TRIES_PER_CORNER: usize = 100;
 type Belongs = fn(&[[f64; 2]], usize, [f64; 2]) -> bool;
 
 /// The death of the face within `boundary`, whose longest Delaunay edge is `longest`.
-pub(super) fn rips_death(boundary: &[[f64; 2]], longest: f64) -> Result<f64> {
+pub(super) fn rips_death(boundary: &[[f64; 2]], longest: f64, go_on: GoOn) -> Result<f64> {
     let earliest = side_lengths(boundary).fold(0.0, f64::max);
-    let mut tries_left = MOST_TRIES + MORE_TRIES_PER_CORNER * boundary.len();
+    let mut tries = Tries { left: MOST_TRIES + MORE_TRIES_PER_CORNER * boundary.len(), go_on };
     let window = [earliest.max(EARLIEST_SHARE * longest), longest];
-    narrow_down(boundary, window, is_diagonal, &mut tries_left).ok_or_else(|| {
+    narrow_down(boundary, window, is_diagonal, &mut tries).ok_or(()).or_else(|()| {
+        go_on()?;
         let count = boundary.len();
         let cause = format!("too many distances nearly tie across a hole with {count} points round it");
-        Error::new(ErrorKind::TooLarge, format!("{cause}; thin the points, or use the Čech complex"))
+        Err(Error::new(ErrorKind::TooLarge, format!("{cause}; thin the points, or use the Čech complex")))
     })
 }
 
+/// The chords that one face may still try.
+struct Tries<'a> {
+    left: usize,
+    go_on: GoOn<'a>,
+}
+
+impl Tries<'_> {
+    /// `None` if they have run out, or the work should end.
+    fn spend(&mut self, count: usize) -> Option<()> {
+        self.left = self.left.checked_sub(count)?;
+        if count > 0 { (self.go_on)().ok() } else { Some(()) }
+    }
+}
+
 /// As [`shortest_split`], for a boundary that is not filled before `low`, trying as few chords as it can.
-fn narrow_down(
-    boundary: &[[f64; 2]],
-    [mut low, high]: [f64; 2],
-    belongs: Belongs,
-    tries_left: &mut usize,
-) -> Option<f64> {
+fn narrow_down(boundary: &[[f64; 2]], [mut low, high]: [f64; 2], belongs: Belongs, allowed: &mut Tries) -> Option<f64> {
     let (mut end, mut width) = (high, high);
     if let Some(kept) = thin(boundary, low) {
         let thinner: Vec<_> = kept.iter().map(|&corner| boundary[corner]).collect();
         let delay = 2.0 * farthest_left_out(boundary, &kept) + ROUNDING * high;
-        let bound = narrow_down(&thinner, [low, high + delay], may_be_inside, tries_left)?;
+        let bound = narrow_down(&thinner, [low, high + delay], may_be_inside, allowed)?;
         (low, width) = (low.max(bound - delay), delay);
         end = high.min(bound * (1.0 + 2.0 * ROUNDING));
     }
     let corners = PatchTree::new(boundary);
     loop {
-        let length = shortest_split(&corners, [low, end], belongs, tries_left)?;
+        let length = shortest_split(&corners, [low, end], belongs, allowed)?;
         if length < end || end == high {
             return Some(length);
         }
@@ -58,12 +69,12 @@ fn narrow_down(
 
 /// The length of the shortest chord from `low` up that belongs and whose lune is split, or `high` if that is less.
 ///
-/// Gives `None` if the tries run out.
+/// Gives `None` if no more tries are allowed.
 fn shortest_split(
     corners: &PatchTree,
     [low, mut high]: [f64; 2],
     belongs: Belongs,
-    tries_left: &mut usize,
+    allowed: &mut Tries,
 ) -> Option<f64> {
     let least = low * low * (1.0 - 2.0 * ROUNDING);
     // In this order `high` falls in a few large steps, rather than in many small ones.
@@ -83,7 +94,7 @@ fn shortest_split(
             }
             false
         });
-        *tries_left = tries_left.checked_sub(tries)?;
+        allowed.spend(tries)?;
     }
     Some(high)
 }
@@ -113,12 +124,15 @@ mod tests {
         let mut rng = crate::Rng::seed_from_u64(1);
         for _ in 0..5 {
             let boundary = bumpy_ring(&mut rng, 1000);
-            let mut tries_left = usize::MAX;
-            let plain = shortest_split(&PatchTree::new(&boundary), [1.0, 3.0], is_diagonal, &mut tries_left).unwrap();
-            let mut fewer = (usize::MAX - tries_left) / 4;
+            let allow = |left| Tries { left, go_on: &|| Ok(()) };
+            let mut all = allow(usize::MAX);
+            let plain = shortest_split(&PatchTree::new(&boundary), [1.0, 3.0], is_diagonal, &mut all).unwrap();
+            let mut fewer = allow((usize::MAX - all.left) / 4);
             assert!(plain < 3.0);
             assert_eq!(narrow_down(&boundary, [1.0, 3.0], is_diagonal, &mut fewer), Some(plain));
-            assert_eq!(narrow_down(&boundary, [1.0, 3.0], is_diagonal, &mut 100), None);
+            assert_eq!(narrow_down(&boundary, [1.0, 3.0], is_diagonal, &mut allow(100)), None);
+            let interrupted = Error::new(ErrorKind::Interrupted, "");
+            assert_eq!(rips_death(&boundary, 2.0, &|| Err(interrupted.clone())), Err(interrupted.clone()));
         }
     }
 }

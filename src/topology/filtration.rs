@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use super::death::rips_death;
 use super::faces::Faces;
 use super::lune::Lune;
-use super::{Complex, Diagram};
+use super::{Complex, Diagram, GoOn};
 use crate::Result;
 use crate::geometry::exact::{ROUNDING, compare_lengths, squared_distance};
 use crate::geometry::{DisjointSets, PatchTree, Triangulation, next, previous};
@@ -17,8 +17,10 @@ use crate::geometry::{DisjointSets, PatchTree, Triangulation, next, previous};
 type Edge = (u32, f64);
 
 /// The pairs of rescaled points in Hilbert order. They come in no order, and some may last no time.
-pub(super) fn pairs(points: &[[f64; 2]], complex: Complex) -> Result<Diagram> {
+pub(super) fn pairs(points: &[[f64; 2]], complex: Complex, go_on: GoOn) -> Result<Diagram> {
+    go_on()?;
     let mesh = Triangulation::new(points);
+    go_on()?;
     let mut faces = triangles(&mesh, complex);
     let mut components = DisjointSets::new(points.len());
     let mut h0 = Vec::with_capacity(points.len());
@@ -30,8 +32,9 @@ pub(super) fn pairs(points: &[[f64; 2]], complex: Complex) -> Result<Diagram> {
         !in_tree
     });
     if complex == Complex::Rips {
+        go_on()?;
         keep_relative_neighbours(&mesh, &PatchTree::new(points), &mut births, &mut faces);
-        find_rips_deaths(&mesh, &births, &mut faces)?;
+        find_rips_deaths(&mesh, &births, &mut faces, go_on)?;
     }
     // With time run backwards, each birth joins two holes, and the one that is filled sooner ends there.
     let h1 = births.iter().rev().map(|&(edge, birth)| [birth, faces.remove(edge)]).collect();
@@ -98,14 +101,14 @@ fn keep_relative_neighbours(mesh: &Triangulation, points: &PatchTree, births: &m
 }
 
 /// Lowers the value of each bounded face to its death. Every such face lies beside one of `births`.
-fn find_rips_deaths(mesh: &Triangulation, births: &[Edge], faces: &mut Faces) -> Result<()> {
+fn find_rips_deaths(mesh: &Triangulation, births: &[Edge], faces: &mut Faces, go_on: GoOn) -> Result<()> {
     let mut done = vec![false; mesh.triangle_count() as usize];
     let mut boundary = Vec::new();
     for edge in births.iter().flat_map(|&(edge, _)| [edge, mesh.twin(edge)]) {
         let face = faces.left_of(edge);
         if faces.values[face].is_finite() && !std::mem::replace(&mut done[face], true) {
             faces.trace(edge, &mut boundary);
-            faces.values[face] = rips_death(&boundary, faces.values[face])?;
+            faces.values[face] = rips_death(&boundary, faces.values[face], go_on)?;
         }
     }
     Ok(())

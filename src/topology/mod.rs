@@ -25,7 +25,11 @@ pub use landscape::{MAX_LANDSCAPE_VALUES, landscapes};
 use crate::error::check_memory;
 use crate::geometry::exact::{ROUNDING, Rescaled};
 use crate::geometry::hilbert_order;
-use crate::{Problem, Result};
+use crate::watch::Watch;
+use crate::{Error, ErrorKind, Options, Problem, Result};
+
+/// Fails once the work should end.
+type GoOn<'a> = &'a dyn Fn() -> Result<()>;
 
 /// The peak memory of a diagram, with a margin.
 const PEAK_BYTES_PER_STOP: usize = 256;
@@ -64,20 +68,27 @@ pub fn diagram(points: &[[f64; 2]], complex: Complex) -> Result<Diagram> {
     if points.is_empty() {
         return Ok(Diagram::default());
     }
-    diagram_of(&Problem::from_points(points)?, complex)
+    diagram_of(&Problem::from_points(points)?, complex, &Options::default())
 }
 
 /// The persistence diagram of where a problem's stops are, by straight distance. Its other settings play no part.
 ///
 /// Places on the Earth are seen from above, in metres. These are refused as unsupported: a matrix, points in space
 /// that differ in height, TSPLIB's spheres, and places more than 250 km from their centre.
-pub fn diagram_of(problem: &Problem, complex: Complex) -> Result<Diagram> {
+///
+/// Of `options`, only `cancel` and `time_limit` count. They end the work with [`ErrorKind::Interrupted`].
+pub fn diagram_of(problem: &Problem, complex: Complex, options: &Options) -> Result<Diagram> {
+    let watch = Watch::start(options);
+    let go_on = || {
+        let refusal = || Error::new(ErrorKind::Interrupted, "the diagram was cancelled, or ran out of time");
+        (!watch.interrupted()).then_some(()).ok_or_else(refusal)
+    };
     check_memory(problem.len(), PEAK_BYTES_PER_STOP)?;
     let points = plane::points_of(problem)?;
     let at = |index: u32| points[index as usize];
     let order = hilbert_order(&points, |a, b| at(a).partial_cmp(&at(b)).expect("coordinates are finite"));
     let rescaled = Rescaled::new(order.into_iter().map(at).collect());
-    let Diagram { h0, h1 } = filtration::pairs(&rescaled.points, complex)?;
+    let Diagram { h0, h1 } = filtration::pairs(&rescaled.points, complex, &go_on)?;
     let tidy = |mut pairs: Vec<[f64; 2]>| {
         pairs.as_flattened_mut().iter_mut().for_each(|scale| *scale = rescaled.original_length(*scale));
         pairs.retain(|&[birth, death]| death - birth > ROUNDING * death);

@@ -255,7 +255,7 @@ static void measure(player *self) {
 
 static void find_diagram(player *self) {
     tsp_diagram *diagram;
-    went(self, tsp_diagram_from_problem(self->problem, constant(self, 2), &diagram));
+    went(self, tsp_diagram_from_problem(self->problem, constant(self, 2), self->options, &diagram));
     size_t dimension = byte(self) % 3, count = byte(self) % 3, samples = byte(self) % MOST_SAMPLES;
     const double *pairs = tsp_diagram_pairs(diagram, dimension);
     for (size_t i = 0; i < tsp_diagram_count(diagram, dimension); i++) CHECK(pairs[2 * i] < pairs[2 * i + 1]);

@@ -27,7 +27,12 @@ static void test_cech_of_a_problem(void) {
     tsp_problem *problem;
     tsp_diagram *diagram;
     OK(tsp_problem_from_points(CORNERS, 4, &problem));
-    OK(tsp_diagram_from_problem(problem, TSP_COMPLEX_CECH, &diagram));
+    OK(tsp_diagram_from_problem(problem, TSP_COMPLEX_CECH, NULL, &diagram));
+    tsp_options *hurried = default_options();
+    tsp_diagram *none;
+    OK(tsp_options_set_time_limit(hurried, 0));
+    REFUSED(tsp_diagram_from_problem(problem, TSP_COMPLEX_CECH, hurried, &none), TSP_ERROR_INTERRUPTED, "time");
+    tsp_options_free(hurried);
     tsp_problem_free(problem);
     CHECK(tsp_diagram_pairs(diagram, 1)[0] == 2 && near(tsp_diagram_pairs(diagram, 1)[1], 2.5));
     tsp_diagram_free(diagram);
@@ -41,7 +46,7 @@ static void test_edges(void) {
     tsp_diagram_free(diagram);
     INVALID(tsp_diagram_from_points(CORNERS, 4, 7, &diagram), "tsp_complex");
     OK(tsp_problem_from_matrix(CORNERS, 2, &matrix));
-    REFUSED(tsp_diagram_from_problem(matrix, TSP_COMPLEX_RIPS, &diagram), TSP_ERROR_UNSUPPORTED, "matrix");
+    REFUSED(tsp_diagram_from_problem(matrix, TSP_COMPLEX_RIPS, NULL, &diagram), TSP_ERROR_UNSUPPORTED, "matrix");
     CHECK(!diagram);
     tsp_problem_free(matrix);
 }

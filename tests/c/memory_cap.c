@@ -34,7 +34,7 @@ static void too_many_stops(void) {
     TOO_LARGE(tsp_problem_from_points(zeros, TSP_MAX_STOPS, &second), "memory");
     TOO_LARGE(tsp_problem_from_matrix(zeros, 6000, &second), "memory");
     TOO_LARGE(tsp_solve(problem, NULL, &solution), "memory");
-    TOO_LARGE(tsp_diagram_from_problem(problem, TSP_COMPLEX_RIPS, &diagram), "memory");
+    TOO_LARGE(tsp_diagram_from_problem(problem, TSP_COMPLEX_RIPS, NULL, &diagram), "memory");
     TOO_LARGE(tsp_problem_plane_points(problem, zeros, TSP_MAX_STOPS), "memory");
     TOO_LARGE(tsp_problem_set_exit(problem, 0, 1, 1, 0), "memory");
     OK(tsp_problem_set_stop_cost(problem, 0, 1));

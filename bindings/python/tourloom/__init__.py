@@ -20,6 +20,7 @@ from ._errors import (
     NoRouteFoundError,
     RuntimeUnavailableError,
     TooLargeError,
+    UnfinishedError,
     UnsupportedError,
 )
 from ._native import CONSTANTS as _CONSTANTS
@@ -66,6 +67,7 @@ __all__ = [
     "Solution",
     "Solver",
     "TooLargeError",
+    "UnfinishedError",
     "UnsupportedError",
     "Wind",
     "heat_map",

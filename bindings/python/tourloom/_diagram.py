@@ -10,6 +10,7 @@ import numpy as np
 from . import _convert as convert
 from ._names import COMPLEX, Complex
 from ._native import Handle, c, copied
+from ._options import Event, options_handle
 from ._problem import Problem
 from ._waiting import wait_for
 
@@ -26,17 +27,31 @@ class Diagram:
     Each holds a sorted row of birth and death for every finite pair of positive persistence.
     """
 
-    def __init__(self, points: Problem | ArrayLike, complex: Complex = "rips") -> None:
-        """Takes a row of x, y for each point, or a `Problem`. Rips scales are edge lengths, and Cech's are radii."""
-        source: tuple[Any, ...]
+    def __init__(
+        self,
+        points: Problem | ArrayLike,
+        complex: Complex = "rips",
+        *,
+        time_limit: float | None = None,
+        cancel: Event | None = None,
+    ) -> None:
+        """Takes a row of x, y for each point, or a `Problem`. Rips scales are edge lengths, and Cech's are radii.
+
+        `time_limit` and `cancel` are as for a solve, but end the work with `UnfinishedError`.
+        """
+        kind = COMPLEX.value(complex, "complex")
+        if not isinstance(points, Problem):
+            rows = convert.shaped(convert.numbers(points, "points"), "points", ("n", 2))
+            points = Problem(rows) if len(rows) else []
+        self._arguments: tuple[object, Complex] = points, complex
+        make = partial(Handle, c.tsp_diagram_free)
         if isinstance(points, Problem):
-            source = c.tsp_diagram_from_problem, points._handle
+            settings = options_handle({"time_limit": time_limit})
+            work = partial(make, c.tsp_diagram_from_problem, points._handle, kind, settings)
+            is_quick = len(points) <= QUICK_POINTS and cancel is None
+            self._handle = work() if is_quick else wait_for(work, settings, None, cancel)
         else:
-            points = convert.shaped(convert.numbers(points, "points"), "points", ("n", 2)).copy()
-            source = c.tsp_diagram_from_points, convert.doubles(points), len(points)
-        work = partial(Handle, c.tsp_diagram_free, *source, COMPLEX.value(complex, "complex"))
-        self._arguments = points, complex
-        self._handle = work() if len(points) <= QUICK_POINTS else wait_for(work)
+            self._handle = make(c.tsp_diagram_from_points, None, 0, kind)
         self.h0, self.h1 = self._pairs(0), self._pairs(1)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -48,6 +48,10 @@ class DeviceError(Error, RuntimeError):
     """The device asked for cannot be used."""
 
 
+class UnfinishedError(Error):
+    """Work that has no partial result was cancelled, or ran out of time."""
+
+
 class InternalError(Error, RuntimeError):
     """A fault in Tourloom itself."""
 
@@ -63,4 +67,5 @@ BY_STATUS: dict[str, type[Error]] = {
     "TSP_ERROR_RUNTIME": RuntimeUnavailableError,
     "TSP_ERROR_DEVICE": DeviceError,
     "TSP_ERROR_INTERNAL": InternalError,
+    "TSP_ERROR_INTERRUPTED": UnfinishedError,
 }

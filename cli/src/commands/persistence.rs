@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use serde::Serialize;
+use tourloom::Options;
 use tourloom::topology::{self, Complex, Diagram};
 
 use crate::args::{TableArgs, named};
@@ -93,7 +94,7 @@ pub fn run(args: &PersistenceArgs) -> Result<()> {
 
 fn diagram(input: &Input, complex: Complex) -> Result<Diagram> {
     ensure!(input.flight().is_none(), "a mission is no set of points: `solve -o stops.csv` lists its places");
-    topology::diagram_of(&input.problem, complex).map_err(|error| input.explain(&error))
+    topology::diagram_of(&input.problem, complex, &Options::default()).map_err(|error| input.explain(&error))
 }
 
 fn landscapes(diagram: &Diagram, count: usize, args: &PersistenceArgs) -> Result<Landscapes> {

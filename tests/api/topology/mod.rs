@@ -7,7 +7,7 @@ use std::f64::consts::{PI, SQRT_2};
 
 use rand::{RngExt, SeedableRng};
 use tourloom::topology::{Complex, Diagram, diagram, diagram_of, landscapes};
-use tourloom::{ErrorKind, Place, Problem, Rng, TsplibRule};
+use tourloom::{ErrorKind, Options, Place, Problem, Rng, TsplibRule};
 
 const COMPLEXES: [Complex; 2] = [Complex::Rips, Complex::Cech];
 
@@ -91,7 +91,7 @@ fn places_are_measured_in_metres_on_the_ground() {
     let places = corners.map(|[latitude, longitude, altitude]| Place { latitude, longitude, altitude });
     let problem = Problem::from_places(&places).unwrap();
     let geodesics = [[1, 2], [0, 2]].map(|[from, to]| problem.leg(from, to).unwrap());
-    assert!(agree(&diagram_of(&problem, Complex::Rips).unwrap().h1, &[geodesics], 1e-4));
+    assert!(agree(&diagram_of(&problem, Complex::Rips, &Options::default()).unwrap().h1, &[geodesics], 1e-4));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn what_is_not_on_a_plane_is_refused() {
         (Problem::from_tsplib_coordinates(&in_space, TsplibRule::Geo), "sphere"),
         (Problem::from_places(&far_apart), "250 km"),
     ] {
-        let error = diagram_of(&problem.unwrap(), Complex::Rips).unwrap_err();
+        let error = diagram_of(&problem.unwrap(), Complex::Rips, &Options::default()).unwrap_err();
         assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(cause), "{error}");
     }
     assert_eq!(diagram(&[[0.0, 0.0], [f64::NAN, 0.0]], Complex::Cech).unwrap_err().stops(), [1]);
