@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::{Deref, Range};
 use std::path::Path;
+use std::string::FromUtf8Error;
 
 use anyhow::{Result, anyhow};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -27,6 +28,11 @@ impl Text {
 
     pub fn decode(bytes: Vec<u8>) -> Self {
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        // Plain UTF-8 needs no second copy of what may be gigabytes.
+        let bytes = match String::from_utf8(bytes) {
+            Ok(content) if marked.is_none() => return Self { content, marked, damaged: false },
+            other => other.map_or_else(FromUtf8Error::into_bytes, String::into_bytes),
+        };
         let (content, _, damaged) = UTF_8.decode(&bytes);
         Self { content: content.into_owned(), marked, damaged }
     }

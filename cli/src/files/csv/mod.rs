@@ -66,8 +66,8 @@ impl<'a> Rows<'a> {
         let row = self.text[start..self.reader.position().byte() as usize].trim_matches(['\r', '\n']);
         let span = self.text.span_of(row);
         // The parser lets such a quote swallow every row after it.
-        let open_quote = row.contains(['\r', '\n']) && row.matches('"').count() % 2 == 1;
-        if open_quote && self.text[span.end..].trim_start().is_empty() {
+        let is_last = self.text[span.end..].trim_start().is_empty();
+        if is_last && row.contains(['\r', '\n']) && row.matches('"').count() % 2 == 1 {
             return Err(self.text.fault(span.start, "a quotation mark is never closed"));
         }
         Ok(Some(span))

@@ -28,7 +28,7 @@ impl DecimalMark {
 
     fn read(self, cell: &str) -> Option<f64> {
         let [decimal, group] = self.letters();
-        if let Some(value) = cell.parse().ok().filter(|_| !cell.contains(group)) {
+        if let Some(value) = cell.parse().ok().filter(|_| self == Self::Point || !cell.contains(group)) {
             return Some(value);
         }
         let cell = cell.replace('−', "-");
