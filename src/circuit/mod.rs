@@ -30,7 +30,7 @@ pub(crate) use precise::Precise;
 use scale::{BITS, Scale, TOO_COARSE};
 pub(crate) use sites::Sites;
 
-use crate::error::try_with_capacity;
+use crate::error::check_memory;
 use crate::problem::Costs;
 use crate::{Problem, Result};
 
@@ -43,7 +43,9 @@ pub(crate) type Length = i128;
 pub(crate) const FORBIDDEN: Cost = 1 << 46;
 
 /// A solve's peak memory, rounded up. It is asked for first, because a later failure would abort the host.
-const PEAK_BYTES_PER_STOP: usize = 500;
+pub(crate) const PEAK_BYTES_PER_NODE: usize = 500;
+/// What the denser graph of a matrix adds.
+const MATRIX_BYTES_PER_NODE: usize = 1000;
 
 pub(crate) struct Circuit<'a> {
     pub problem: &'a Problem,
@@ -69,7 +71,8 @@ pub(crate) struct Circuit<'a> {
 impl<'a> Circuit<'a> {
     /// Fails if the required legs contradict each other or the route's shape.
     pub fn new(problem: &'a Problem, merge_repeats: bool) -> Result<Self> {
-        std::hint::black_box(try_with_capacity::<[u8; PEAK_BYTES_PER_STOP]>(problem.len())?);
+        let for_matrix = if matches!(problem.costs, Costs::Matrix(_)) { MATRIX_BYTES_PER_NODE } else { 0 };
+        check_memory(problem.most_nodes(), PEAK_BYTES_PER_NODE + for_matrix)?;
         let sites = Sites::new(problem, merge_repeats);
         let depot = problem.is_open().then_some(sites.count());
         let required = required::required_pairs(problem, &sites, depot)?;

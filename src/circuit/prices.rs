@@ -1,6 +1,7 @@
 //! Prices on the sites that take the lopsidedness out of one-way costs.
 
 use super::{Assignment, Circuit, Cost, FORBIDDEN, Length};
+use crate::error::try_with_capacity;
 use crate::problem::Costs;
 
 /// The assignment problem takes up to cubic time, which outgrows the search's beyond this.
@@ -22,6 +23,9 @@ impl Circuit<'_> {
         if let Some(Assignment { arriving_prices, leaving_prices, .. }) = self.assign(interrupted) {
             return arriving_prices.iter().chain(&leaving_prices).map(|price| -price).collect();
         }
+        if self.is_priced() {
+            return self.cheapest_leg_penalties();
+        }
         let mut penalties = vec![0; self.node_count()];
         if let Costs::Located(located) = &self.problem.costs
             && located.wind.is_some()
@@ -39,14 +43,29 @@ impl Circuit<'_> {
         penalties
     }
 
-    /// The best assignment of a one-way matrix, if it is small enough and has one of allowed legs.
+    /// What each site's cheapest legs out and in cost: a rough start for an assignment that was cut short.
+    fn cheapest_leg_penalties(&self) -> Vec<Cost> {
+        let count = self.site_count();
+        let (mut arriving, mut leaving) = (vec![FORBIDDEN; count as usize], Vec::new());
+        for from in 0..count {
+            let legs = || (0..count).filter(|&to| to != from).map(|to| (to as usize, self.leg(from, to)));
+            let cheapest = legs().map(|(_, cost)| cost).min().unwrap_or(0);
+            legs().for_each(|(to, cost)| arriving[to] = arriving[to].min(cost - cheapest));
+            leaving.push(cheapest);
+        }
+        arriving.iter().chain(&leaving).map(|price| -price).collect()
+    }
+
+    fn is_priced(&self) -> bool {
+        self.is_one_way() && matches!(self.problem.costs, Costs::Matrix(_)) && self.site_count() <= MOST_SITES_PRICED
+    }
+
+    /// The best assignment of a one-way matrix, if it is small enough, fits in memory and has one of allowed legs.
     fn assign(&self, interrupted: impl Fn() -> bool) -> Option<Assignment> {
         let count = self.site_count();
-        if !self.is_one_way() || !matches!(self.problem.costs, Costs::Matrix(_)) || count > MOST_SITES_PRICED {
-            return None;
-        }
+        let mut costs = self.is_priced().then(|| try_with_capacity((count * count) as usize).ok())??;
         let cost = |from, to| if from == to { FORBIDDEN } else { self.leg(from, to) };
-        let mut costs: Vec<Cost> = (0..count).flat_map(|from| (0..count).map(move |to| cost(from, to))).collect();
+        costs.extend((0..count).flat_map(|from| (0..count).map(move |to| cost(from, to))));
         for &[from, to] in &self.required {
             let row = &mut costs[(from * count) as usize..][..count as usize];
             row.fill(FORBIDDEN);

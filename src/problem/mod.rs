@@ -312,6 +312,11 @@ impl Problem {
             }
     }
 
+    /// One node for each stop, or two where costs are one-way.
+    pub(crate) fn most_nodes(&self) -> usize {
+        self.len() * if self.is_symmetric() { 1 } else { 2 }
+    }
+
     pub(crate) fn existing(&self, stop: usize, action: &str) -> Result<usize> {
         let count = self.len();
         if stop < count {

@@ -116,7 +116,7 @@ impl Plan {
 
 /// The work of an ascent, in the units of the search's.
 fn ascent_work(problem: &Problem, steps: f64) -> f64 {
-    let nodes = problem.len() as f64 * if problem.is_symmetric() { 1.0 } else { 2.0 };
+    let nodes = problem.most_nodes() as f64;
     let round = match &problem.costs {
         Costs::Matrix(_) => ROUND_WORK + PAIR_WORK * problem.len() as f64,
         Costs::Located(located) => {

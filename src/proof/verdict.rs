@@ -3,12 +3,15 @@
 use super::branch::{Outcome, branch_and_cut};
 use super::{Plan, shortest_tour};
 use crate::circuit::{Circuit, Length, Precise};
+use crate::error::check_memory;
 use crate::one_tree::{self, Pace, Summit};
 use crate::watch::Watch;
 use crate::{Ending, Error, ErrorKind, Options, Problem, Result};
 
 /// The ascent plans to use this share of the time that is left, so that it can span the complete graph once more.
 const ASCENT_TIME: f64 = 0.85;
+/// The peak memory of a bound, rounded up.
+const ASCENT_BYTES_PER_NODE: usize = 1000;
 
 /// A route, and what is known of it.
 pub(crate) struct Verdict {
@@ -55,6 +58,10 @@ impl Verdict {
     fn raise_bound(&mut self, problem: &Problem, plan: Plan, options: &Options, watch: &Watch) -> Result<()> {
         if !plan.is_brief && watch.interrupted() {
             return Ok(());
+        }
+        match check_memory(problem.most_nodes(), ASCENT_BYTES_PER_NODE) {
+            Err(_) if !plan.is_asked => return Ok(()),
+            fits => fits?,
         }
         let precise = Precise::new(problem, &self.order)?;
         let circuit = &precise.circuit;

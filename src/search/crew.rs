@@ -7,10 +7,13 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
+use crate::error::check_memory;
 use crate::{Error, ErrorKind, Result};
 
 /// How long the calling thread waits for its helpers awake.
 const PATIENCE: Duration = Duration::from_millis(1);
+/// A helper's stack, and room for its small allocations.
+const BYTES_PER_HELPER: usize = 3 << 20;
 
 /// Runs jobs side by side, on the calling thread and its helpers.
 #[derive(Clone, Copy)]
@@ -24,6 +27,7 @@ impl Crew<'_> {
         if size == 1 {
             return Ok(task(Self::ALONE));
         }
+        check_memory(size - 1, BYTES_PER_HELPER)?;
         std::thread::scope(|scope| {
             let mut threads = Vec::new();
             let spawn = |thread: ThreadBuilder| {
@@ -35,6 +39,13 @@ impl Crew<'_> {
             threads.into_iter().for_each(|thread| _ = thread.join());
             result.map_err(|cause| Error::new(ErrorKind::Runtime, format!("could not start {size} threads: {cause}")))
         })
+    }
+
+    /// Refuses work that takes `bytes`, if that is not left once each helper has started and reserved its heap.
+    pub fn check_memory(self, bytes: usize) -> Result<()> {
+        let Some(pool) = self.0.filter(|_| bytes > BYTES_PER_HELPER) else { return Ok(()) };
+        pool.broadcast(|_| ());
+        check_memory(bytes, 1)
     }
 
     pub fn size(self) -> usize {

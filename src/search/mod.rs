@@ -29,12 +29,14 @@ pub(crate) use ranking::{Ranker, Ranking, Scope};
 use rounds::{Round, Rounds};
 use tour::Tour;
 
-use crate::circuit::{Circuit, Length};
+use crate::circuit::{Circuit, Length, PEAK_BYTES_PER_NODE};
 use crate::watch::Watch;
 use crate::{Options, Result, Rng};
 
 /// A thread with fewer nodes than this to its name spends more time meeting the others than it saves.
 const NODES_PER_THREAD: usize = 150;
+/// What each thread's own tour and tools take, rounded up.
+const THREAD_BYTES_PER_NODE: usize = 150;
 
 /// One run of the search, through its stages.
 struct Search<'a> {
@@ -56,9 +58,10 @@ pub(crate) fn improve(
     watch: &Watch,
 ) -> Result<Vec<u32>> {
     Crew::hire(crew_size(circuit, options), |crew| {
+        crew.check_memory(circuit.node_count() * (PEAK_BYTES_PER_NODE + crew.size() * THREAD_BYTES_PER_NODE))?;
         let (budget, rng) = (Budget::new(circuit, options, watch), Rng::seed_from_u64(options.seed));
-        Search { circuit, watch, crew, budget, rng, record: Cell::new(Length::MAX) }.run(ranker, order).order()
-    })
+        Ok(Search { circuit, watch, crew, budget, rng, record: Cell::new(Length::MAX) }.run(ranker, order).order())
+    })?
 }
 
 /// The work that each thread of the search does, infinite if only time limits it.

@@ -31,6 +31,11 @@ fn a_host_with_one_gibibyte_is_refused_what_does_not_fit() {
 }
 
 #[test]
+fn too_little_memory_never_makes_a_solve_abort() {
+    assert_eq!(output_of(&mut Command::new(build("tests/c/squeeze.c", &[]))), "");
+}
+
+#[test]
 fn a_model_opens_no_socket_writes_no_file_and_handles_no_signal() {
     let trace = NamedTempFile::new().unwrap();
     let traced = "trace=%network,%file,/write,rt_sigaction,/fork";

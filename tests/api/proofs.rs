@@ -192,6 +192,16 @@ fn assert_cut_short(solution: &Solution, ending: Ending) {
 }
 
 #[test]
+fn a_one_way_matrix_has_a_useful_bound_with_no_time_at_all() {
+    // Every leg out of a stop pays its toll, so each tour costs the sum of the tolls, and at most 9 a leg more.
+    let (count, toll) = (100, |stop: usize| (1000 * stop) as f64);
+    let costs = (0..count * count).map(|at| toll(at / count) + (at * at % 997 % 10) as f64).collect();
+    let options = Options { time_limit: Some(Duration::ZERO), ..bounded() };
+    let bound = solve(&Problem::from_matrix(count, costs).unwrap(), &options).unwrap().lower_bound.unwrap();
+    assert!((0.0..=900.0).contains(&(bound - (0..count).map(toll).sum::<f64>())), "{bound}");
+}
+
+#[test]
 fn a_proof_that_is_cut_short_gives_a_tour_and_a_bound() {
     let problem = plain(Kind::Plane, 1200, 4);
     for limit in [0, 300] {

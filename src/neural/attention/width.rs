@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use super::inputs::BYTES_PER_PAIR;
 use super::{Design, Inputs, Kind, MAX_STOPS, Rollout, Shape, Task, roll_out};
 use crate::circuit::{Cost, cycle};
-use crate::error::try_with_capacity;
+use crate::error::check_memory;
 use crate::geometry::bounds;
 use crate::neural::{Ends, Model};
 use crate::search::Crew;
@@ -106,7 +106,7 @@ impl Decoding<'_> {
     fn best(&self, course: Course) -> Result<(Cost, Vec<u32>)> {
         let (count, bytes) = (self.jobs(course.shape).count(), BYTES_PER_PAIR * self.points.len().pow(2));
         let threads = self.options.threads.min(count).min(MOST_BYTES / bytes);
-        try_with_capacity::<u8>(threads * bytes)?;
+        check_memory(threads, bytes)?;
         Crew::hire(threads, |crew| {
             let (mut jobs, mut best) = (self.jobs(course.shape).enumerate(), (Cost::MAX, Vec::new()));
             for done in (0..count).step_by(threads) {
