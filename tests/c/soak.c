@@ -6,6 +6,8 @@
 #include <pthread.h>
 
 enum { THREADS = 8, ROUNDS = 10, SCRIPT_BYTES = 500, CALLS_PER_SCRIPT = 500, FEWEST_SCRIPTS = 8 };
+// What tsp.h asks of a calling thread.
+enum { STACK_BYTES = 256 << 10 };
 
 typedef struct {
     uint8_t bytes[SCRIPT_BYTES];
@@ -49,13 +51,15 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < SCRIPT_BYTES; i++) next->bytes[i] = (uint8_t)(random_bits(&random) >> 45);
         next->digest = play(solver, next->bytes, SCRIPT_BYTES).digest;
     }
+    pthread_attr_t small;
+    CHECK(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, STACK_BYTES) == 0);
     worker workers[THREADS];
     for (size_t i = 0; i < THREADS; i++) workers[i] = (worker){.random = i};
     for (size_t round = 1; round <= ROUNDS; round++) {
         size_t made = 0;
         for (worker *next = workers; next < workers + THREADS; next++) {
             next->goal = calls * round / ROUNDS / THREADS;
-            CHECK(pthread_create(&next->thread, NULL, work, next) == 0);
+            CHECK(pthread_create(&next->thread, &small, work, next) == 0);
         }
         for (worker *next = workers; next < workers + THREADS; next++) {
             CHECK(pthread_join(next->thread, NULL) == 0);

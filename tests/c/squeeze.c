@@ -47,7 +47,7 @@ static tsp_status solve_within(kind kind, size_t room) {
     if (kind.budget) OK(tsp_problem_set_budget(problem, kind.budget));
     if (kind.has_bound) OK(tsp_options_set_bound(options, TSP_BOUND_ALWAYS));
     OK(tsp_options_set_method(options, kind.method));
-    // ONNX Runtime cannot survive a failure while it starts.
+    // Loading the runtime and the model is no part of the solve.
     if (kind.method) solved_length(scatter(20), options);
     OK(tsp_options_set_threads(options, kind.threads));
     OK(tsp_options_set_effort(options, kind.effort));
