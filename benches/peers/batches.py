@@ -10,7 +10,6 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import uniform
@@ -19,8 +18,8 @@ from solvers import BUILT, TOURLOOM
 from uniform import Batch, Points
 
 RACE_COUNT = 10_000
-# For each stop. One is linkern's own default.
-KICKS = (1, 0.1)
+# For each stop, which is linkern's own default.
+KICKS = 1
 # Each method is timed on as many problems as take one thread about this long, and the best of the rounds counts.
 SCALING_SECONDS = 1.0
 SCALING_ROUNDS = 3
@@ -39,10 +38,10 @@ def turned(points: Points, rng: random.Random) -> Points:
     return [(place.real, place.imag) for place in places]
 
 
-def linkern(instances: Sequence[Points], kicks: float) -> Batch:
+def linkern(instances: Sequence[Points]) -> Batch:
     with uniform.written(instances) as folder:
         return uniform.measured(
-            instances, *uniform.run_all([BUILT / "peers/linkern_batch", uniform.SET, kicks], folder)
+            instances, *uniform.run_all([BUILT / "peers/linkern_batch", uniform.SET, KICKS], folder)
         )
 
 
@@ -57,8 +56,10 @@ def race(count: int | None) -> None:
     published, lengths = uniform.published(100, count)
     instances = [turned(published[index % len(published)], rng) for index in range(count)]
     optima = [lengths[index % len(published)] for index in range(count)]
-    solvers: dict[str, Callable[[Sequence[Points]], Batch]] = {"Tourloom, default": uniform.tourloom}
-    solvers |= {f"linkern, {100 * kicks:g} kicks": partial(linkern, kicks=kicks) for kicks in KICKS}
+    solvers: dict[str, Callable[[Sequence[Points]], Batch]] = {
+        "Tourloom, default": uniform.tourloom,
+        "linkern": linkern,
+    }
     print_head(f"{count} problems of 100 stops, on one thread", "Solver", "Processor seconds", "Mean gap")
     for name, solver in solvers.items():
         before = processor_seconds()
