@@ -38,10 +38,10 @@ def turned(points: Points, rng: random.Random) -> Points:
     return [(place.real, place.imag) for place in places]
 
 
-def linkern(instances: Sequence[Points]) -> Batch:
+def linkern(instances: Sequence[Points], kicks: float = KICKS) -> Batch:
     with uniform.written(instances) as folder:
         return uniform.measured(
-            instances, *uniform.run_all([BUILT / "peers/linkern_batch", uniform.SET, KICKS], folder)
+            instances, *uniform.run_all([BUILT / "peers/linkern_batch", uniform.SET, kicks], folder)
         )
 
 
