@@ -14,7 +14,9 @@ pub(crate) const WORK_PER_SECOND: f64 = 1e7;
 /// The work at effort 1: a few populations while that takes a few seconds, and kicks alone beyond.
 fn default_work(circuit: &Circuit) -> f64 {
     /// Up to a few hundred sites users expect the optimum, and the work for that grows with the square.
-    const PER_PAIR: f64 = 9.0;
+    const PER_PAIR: f64 = 13.0;
+    /// This many come at no cost.
+    const FREE_SITES: f64 = 6.0;
     /// For each site: the most, and the least for a large problem.
     const MOST: f64 = 2500.0;
     const LEAST: f64 = 600.0;
@@ -24,7 +26,7 @@ fn default_work(circuit: &Circuit) -> f64 {
     /// With fewer moves open to it, the search needs this much more, and twice the rest.
     const RESTRICTED: f64 = 1e5;
     let sites = f64::from(circuit.site_count());
-    let free = sites * (PER_PAIR * sites).clamp(SMALL, MOST);
+    let free = sites * (PER_PAIR * (sites - FREE_SITES)).clamp(SMALL, MOST);
     let work = if circuit.is_restricted() { RESTRICTED + 2.0 * free } else { free };
     work.min(FEW_SECONDS.max(LEAST * sites))
 }
