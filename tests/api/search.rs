@@ -177,3 +177,26 @@ fn open_paths_come_near_their_optimum() {
         assert!((-1e-6..=5e-4).contains(&gap), "{count} stops: {gap}");
     }
 }
+
+#[test]
+#[ignore = "needs TOURLOOM_TEST_DATA"]
+fn default_settings_come_within_a_hundredth_of_a_percent_at_100_stops() {
+    let (mut found, mut optimum) = (0.0, 0.0);
+    for line in data::text("data/uniform/tsp100.txt").lines() {
+        let formats::LineInstance { problem, reference, .. } = formats::read_line_instance(line).unwrap();
+        found += solve(&problem, &Options::default()).unwrap().length;
+        optimum += problem.length(&reference.unwrap()).unwrap();
+    }
+    assert!(found / optimum - 1.0 < 1e-4, "{found} against {optimum}");
+}
+
+#[test]
+#[ignore = "needs TOURLOOM_TEST_DATA"]
+fn populations_find_the_optimum_of_drilling_patterns_on_any_threads() {
+    for (file, threads) in [("fl1400.tsp", 1), ("rl1889.tsp", 2), ("pr2392.tsp", 3)] {
+        let optimum = data::tsplib_optima().into_iter().find(|optimum| optimum.file == file).unwrap().length;
+        let problem = formats::read_tsplib_file(data::path(&format!("data/tsplib/{file}"))).unwrap().problem;
+        let options = Options { effort: Some(30.0), stop_at: Some(optimum), threads, ..Options::default() };
+        assert_eq!(solve(&problem, &options).unwrap().length, optimum, "{file}");
+    }
+}

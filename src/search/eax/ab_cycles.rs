@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::member::Relink;
 use crate::Rng;
+use crate::circuit::{Circuit, Cost, Length};
 
 const NONE: u32 = u32::MAX;
 
@@ -101,6 +102,13 @@ impl AbCycles {
 pub(super) fn swaps(cycle: &[u32]) -> impl Iterator<Item = [[u32; 2]; 2]> {
     let mut before = cycle[cycle.len() - 1];
     cycle.as_chunks().0.iter().map(move |&[from, to]| [[from, to], [std::mem::replace(&mut before, to), from]])
+}
+
+/// By how much an alternating cycle shortens a tour. One with thousands of forbidden legs counts as a loss, lest sums overflow.
+pub(super) fn gain(circuit: &Circuit, cycle: &[u32]) -> Cost {
+    let cost = |[a, b]: [u32; 2]| Length::from(circuit.cost(a, b));
+    let gain: Length = swaps(cycle).map(|[dropped, taken]| cost(dropped) - cost(taken)).sum();
+    Cost::try_from(gain).ok().filter(|gain| gain.unsigned_abs() < 1 << 58).unwrap_or(-(1 << 58))
 }
 
 /// The changes that an alternating cycle makes, one at each of its places.

@@ -1,6 +1,6 @@
 //! Improves tour A from tour B: A takes B's edges along an AB-cycle, and the subtours that result are joined.
 
-use super::ab_cycles::{AbCycles, relinks, swaps};
+use super::ab_cycles::{AbCycles, gain, relinks};
 use super::diversity::Diversity;
 use super::joins::Joiner;
 use super::member::{Member, Parent, Relink, Scratch};
@@ -76,14 +76,12 @@ impl<'a> Crossover<'a> {
     }
 
     fn rank_brood(&mut self, cycles: &AbCycles, brood: std::ops::Range<usize>, diversity: &Diversity) {
-        let cost = |[a, b]: [u32; 2]| self.circuit.cost(a, b);
         self.brood.clear();
         for index in brood {
             let cycle = cycles.get(index);
-            let gain =
-                swaps(cycle).fold(0, |gain: Cost, [dropped, taken]| gain.saturating_add(cost(dropped) - cost(taken)));
+            let gain = gain(self.circuit, cycle);
             if gain > 0 {
-                let worth = Worth { gain: gain.min(Cost::MAX / 4), loss: diversity.loss(cycle) };
+                let worth = Worth { gain, loss: diversity.loss(cycle) };
                 self.brood.push((worth.score(), worth, index));
             }
         }
@@ -113,7 +111,7 @@ impl<'a> Crossover<'a> {
 
     /// Fills `child`, and leaves `a` as it was. `None` if joining its subtours would use up its gain.
     fn make_child(&mut self, a: &mut Member, cycle: &[u32], mut worth: Worth, diversity: &Diversity) -> Option<Worth> {
-        let subtours = self.subtours.find(a, cycle)?;
+        let subtours = self.subtours.find(a, std::iter::once(cycle))?;
         self.work += cycle.len() as u64;
         self.child.clear();
         self.child.extend(relinks(cycle));

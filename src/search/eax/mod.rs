@@ -1,6 +1,7 @@
 //! A genetic search with edge assembly crossover (Nagata and Kobayashi 2013), on locally optimal tours.
 
 mod ab_cycles;
+mod blocks;
 mod crossover;
 mod diversity;
 mod founders;
@@ -8,6 +9,9 @@ mod joins;
 mod member;
 mod subtours;
 
+use std::cmp::Reverse;
+
+use blocks::BlockFinder;
 use crossover::Crossover;
 use diversity::Diversity;
 use founders::Founders;
@@ -27,6 +31,8 @@ const OVERRUN: f64 = 2.0;
 const IDLE_GENERATIONS: usize = 3;
 /// A generation is idle if its best stays, and the others gain under one part in this many of their distance from that.
 const IDLE_PARTS: Length = 64;
+/// The winner looks at this many members between changes. More suit more threads, and find more that no longer fits.
+const GIVERS_AT_ONCE: usize = 8;
 /// The joining of subtours has this many more candidates than moves have. Fewer fail more often between clusters.
 const MORE_NEIGHBOURS: usize = 2;
 
@@ -71,7 +77,10 @@ impl Search<'_> {
         if !watch.interrupted() {
             self.converge(&mut members, &neighbours);
         }
-        let winner = members.into_iter().min_by_key(|member| member.length).expect("a population has members");
+        members.sort_by_key(|member| Reverse(member.length));
+        let mut winner = members.pop().expect("a population has members");
+        self.absorb(&mut winner, members);
+        debug_assert_eq!(winner.length, circuit.length(&winner.order));
         Tour::new(circuit, winner.order)
     }
 
@@ -110,6 +119,25 @@ impl Search<'_> {
             let now = spread(members);
             let is_idle = now.0 == shortest && excess - now.1 <= excess / IDLE_PARTS;
             idle_generations = if is_idle { idle_generations + 1 } else { 0 };
+        }
+    }
+
+    /// Gives the `winner` the blocks that the others have and it lacks.
+    fn absorb(&mut self, winner: &mut Member, others: Vec<Member>) {
+        let (circuit, watch) = (self.circuit, self.watch);
+        let others: Vec<Parent> =
+            others.into_iter().rev().map(|Member { links, length, .. }| Parent { links, length }).collect();
+        let mut finders: Vec<_> = (0..self.crew.size()).map(|_| BlockFinder::default()).collect();
+        for group in others.chunks(GIVERS_AT_ONCE) {
+            if self.is_past(OVERRUN, winner.length) {
+                return;
+            }
+            let rngs = self.forked_rngs(group.len());
+            let blocks = self.crew.share(&mut finders, group.iter().zip(rngs), |finder, (other, mut rng)| {
+                finder.find(circuit, winner, other, &mut rng, || watch.interrupted())
+            });
+            finders[0].apply(winner, blocks.into_iter().flatten().collect());
+            finders.iter_mut().for_each(|finder| self.budget.spend(std::mem::take(&mut finder.work)));
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The loops into which an AB-cycle breaks a tour. They are found from the cut edges alone, whatever the tour's size.
+//! The loops into which AB-cycles break a tour. They are found from the cut edges alone, whatever the tour's size.
 
+use super::ab_cycles::swaps;
 use super::member::Member;
 
 /// Marks a stretch that is on no subtour yet, and the size of a subtour that has joined another.
@@ -7,13 +8,15 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Subtours {
-    /// In order, the position after each cut edge, and the edge's place in the AB-cycle.
+    /// In order, the position after each cut edge, and the edge's place in the cycles, laid end to end.
     /// A *stretch* of unchanged edges begins at each.
     cuts: Vec<Cut>,
-    /// By place in the AB-cycle, the end of a stretch that is there: twice the stretch, plus one for its far end.
+    /// By place, the end of a stretch that is there: twice the stretch, plus one for its far end.
     ends: Vec<u32>,
     /// The inverse of that.
     places: Vec<u32>,
+    /// By place, the place that a new edge links it to.
+    mates: Vec<u32>,
     subtour_of_stretch: Vec<u32>,
     sizes: Vec<u32>,
     nodes: Vec<u32>,
@@ -26,10 +29,10 @@ struct Cut {
 }
 
 impl Subtours {
-    /// Counts the subtours. `None` if `a` has changed so that the cycle no longer fits it.
-    pub fn find(&mut self, a: &Member, cycle: &[u32]) -> Option<usize> {
-        self.cut(a, cycle)?;
-        let (places, last) = (cycle.len(), self.cuts.len() - 1);
+    /// Counts the subtours. `None` if `a` has changed so that a cycle no longer fits it.
+    pub fn find<'c>(&mut self, a: &Member, cycles: impl Iterator<Item = &'c [u32]>) -> Option<usize> {
+        self.cut(a, cycles)?;
+        let last = self.cuts.len() - 1;
         let size = |stretch: usize| {
             let end = if stretch == last {
                 self.cuts[0].position + a.order.len() as u32
@@ -46,9 +49,7 @@ impl Subtours {
             while self.subtour_of_stretch[end / 2] == NONE {
                 self.subtour_of_stretch[end / 2] = self.sizes.len() as u32;
                 nodes += size(end / 2);
-                let exit = self.places[end ^ 1] as usize;
-                let entry = if exit % 2 == 1 { exit + 1 } else { exit + places - 1 };
-                end = self.ends[if entry >= places { entry - places } else { entry }] as usize;
+                end = self.ends[self.mates[self.places[end ^ 1] as usize] as usize] as usize;
             }
             if nodes > 0 {
                 self.sizes.push(nodes);
@@ -57,18 +58,22 @@ impl Subtours {
         Some(self.sizes.len())
     }
 
-    fn cut(&mut self, a: &Member, cycle: &[u32]) -> Option<()> {
+    fn cut<'c>(&mut self, a: &Member, cycles: impl Iterator<Item = &'c [u32]>) -> Option<()> {
         self.cuts.clear();
-        let mut before = cycle[cycle.len() - 1];
-        for (index, &[from, to]) in (0..).zip(cycle.as_chunks().0) {
-            let position = a.cut_at([from, to]).filter(|_| !a.links[from as usize].contains(&before))?;
-            self.cuts.push(Cut { position, place: 2 * index + u32::from(a.positions[from as usize] != position) });
-            before = to;
+        self.mates.clear();
+        for cycle in cycles {
+            let (first, last) = (self.mates.len() as u32, (self.mates.len() + cycle.len() - 1) as u32);
+            self.mates.extend((first..last + 1).map(|place| ((place + 1) ^ 1).wrapping_sub(1)));
+            (self.mates[first as usize], self.mates[last as usize]) = (last, first);
+            for (place, [[from, to], [before, _]]) in (first..).step_by(2).zip(swaps(cycle)) {
+                let position = a.cut_at([from, to]).filter(|_| !a.links[from as usize].contains(&before))?;
+                self.cuts.push(Cut { position, place: place + u32::from(a.positions[from as usize] != position) });
+            }
         }
         self.cuts.sort_unstable_by_key(|cut| cut.position);
-        self.ends.resize(cycle.len(), 0);
-        self.places.resize(cycle.len(), 0);
-        let mut far_end = cycle.len() as u32 - 1;
+        self.ends.resize(self.mates.len(), 0);
+        self.places.resize(self.mates.len(), 0);
+        let mut far_end = self.mates.len() as u32 - 1;
         for (stretch, cut) in (0..).zip(&self.cuts) {
             for (place, end) in [(cut.place, 2 * stretch), (cut.place ^ 1, far_end)] {
                 (self.ends[place as usize], self.places[end as usize]) = (end, place);
@@ -94,11 +99,19 @@ impl Subtours {
 
     /// Makes one subtour of those that two nodes are on.
     pub fn merge(&mut self, a: &Member, nodes: [u32; 2]) {
-        let [guest, host] = nodes.map(|node| {
-            let later = self.cuts.partition_point(|cut| cut.position <= a.positions[node as usize]);
-            self.subtour_of_stretch[later.checked_sub(1).unwrap_or(self.cuts.len() - 1)]
-        });
+        let [guest, host] = nodes.map(|node| self.subtour_of(a, node));
         self.subtour_of_stretch.iter_mut().filter(|subtour| **subtour == guest).for_each(|subtour| *subtour = host);
         self.sizes[host as usize] += std::mem::replace(&mut self.sizes[guest as usize], NONE);
+    }
+
+    /// Whether another cycle cuts edges of more than one subtour.
+    pub fn is_bridge(&self, a: &Member, cycle: &[u32]) -> bool {
+        let first = self.subtour_of(a, cycle[0]);
+        cycle[2..].iter().step_by(2).any(|&node| self.subtour_of(a, node) != first)
+    }
+
+    fn subtour_of(&self, a: &Member, node: u32) -> u32 {
+        let later = self.cuts.partition_point(|cut| cut.position <= a.positions[node as usize]);
+        self.subtour_of_stretch[later.checked_sub(1).unwrap_or(self.cuts.len() - 1)]
     }
 }
