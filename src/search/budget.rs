@@ -62,10 +62,15 @@ impl<'a> Budget<'a> {
         (self.spent() + 1.0) / (self.most + 1.0)
     }
 
+    /// Whether the caller asked for an amount of work, and not for all of a time limit to be used.
+    pub fn is_all_work(&self) -> bool {
+        self.most.is_finite()
+    }
+
     /// The work that the effort leaves or, with no effort given, that the time left allows at the pace so far.
     pub fn left(&self) -> f64 {
         match self.watch.time_limit() {
-            Some(limit) if self.most.is_infinite() => {
+            Some(limit) if !self.is_all_work() => {
                 let now = self.watch.elapsed();
                 let pace =
                     if self.spent == 0 { WORK_PER_SECOND } else { self.spent() / (now - self.began).as_secs_f64() };

@@ -88,7 +88,9 @@ impl Search<'_> {
             let (polished, ranking) = self.polish(tour, &candidates, ranker, round);
             let is_better = best.as_ref().is_none_or(|best| polished.length() <= best.length());
             let leader = best.take().filter(|_| !is_better).unwrap_or(polished);
-            let may_gain = |(round, ranking): &(Round, Ranking)| !round.is_last || ranking.floor < leader.length();
+            // The ascent shows that many small tours are the best on its edges.
+            let may_gain =
+                |(round, ranking): &(Round, Ranking)| !round.ends_the_work || ranking.floor < leader.length();
             let Some((round, ranking)) =
                 round.zip(ranking).filter(|next| may_gain(next) && !self.is_over(leader.length()))
             else {

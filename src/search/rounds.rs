@@ -49,7 +49,7 @@ pub(super) struct Round {
     /// The work of the kicks.
     pub kicks: f64,
     pub members: usize,
-    pub is_last: bool,
+    pub ends_the_work: bool,
     /// How many of the last round's founders it takes over.
     pub founders_kept: usize,
     pub width: usize,
@@ -100,7 +100,7 @@ impl<'a> Rounds<'a> {
         (members >= FEWEST_MEMBERS.max(last_members / 2) && count <= MOST_NODES_EVOLVED && fits()).then(|| Round {
             kicks,
             members,
-            is_last,
+            ends_the_work: is_last && budget.is_all_work(),
             founders_kept: if last_members == most { 0 } else { members - 1 },
             width: WIDTHS[self.count.min(WIDTHS.len() - 1)],
             scope: Scope {

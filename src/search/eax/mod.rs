@@ -63,15 +63,9 @@ impl Search<'_> {
             return leader.clone();
         }
         let own = round.has_leader.then(|| (leader.order(), leader.length()));
-        let (mut members, neighbours) = crew.join(
-            || {
-                founders
-                    .iter()
-                    .cloned()
-                    .chain(own)
-                    .map(|(order, length)| Member::new(order, length))
-                    .collect::<Vec<_>>()
-            },
+        let tours = founders.iter().cloned().chain(own);
+        let (mut members, neighbours): (Vec<Member>, _) = crew.join(
+            || tours.map(|(order, length)| Member::new(order, length)).collect(),
             || Candidates::ranked(circuit, round.width + MORE_NEIGHBOURS, ranking),
         );
         if !watch.interrupted() {
