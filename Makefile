@@ -16,6 +16,7 @@
 #   make attention-models  the same for AM, AM-P and AM-D
 #   make bench        the Criterion benchmarks
 #   make bench-peers  time beside other solvers; ARGS=--help lists the choices
+#   make bench-guidance    compare nearest, alpha and GCN candidates; ARGS names other instances
 #   make bench-attention   time the Attention Model beside PyTorch
 #   make bench-python      time the Python package beside elkai and OR-Tools
 #   make bench-interfaces  time each feature through C, C++, Rust, Python and the program; ARGS names only some
@@ -73,7 +74,7 @@ define build_wheel
 endef
 
 .PHONY: all demo install wheel test test-bindings test-packages lint fuzz header trainer model attention-models bench bench-peers \
-	bench-attention bench-python bench-interfaces installed-wheel gpu-check
+	bench-guidance bench-attention bench-python bench-interfaces installed-wheel gpu-check
 # Which runtime these hold depends on CUDA, and not on their times.
 .PHONY: $(ORT_COPIES) $(ORT_GPU_COPIES)
 .DELETE_ON_ERROR:
@@ -161,10 +162,14 @@ model: trainer
 attention-models: trainer
 	scripts/train-attention $(ARGS)
 
-bench: export TOURLOOM_ORT_LIBRARY := $(CURDIR)/target/release/libonnxruntime.so
+bench bench-guidance: export TOURLOOM_ORT_LIBRARY := $(CURDIR)/target/release/libonnxruntime.so
 bench: target/release/libonnxruntime.so
 	$(REQUIRE) cargo cc
 	cargo bench --locked --package tourloom $(ARGS)
+
+bench-guidance: trainer
+	target/release/tourloom-train remake runs/gcn-plain --output runs/gcn-plain.onnx --no-persistence
+	cargo bench --locked --package tourloom --bench guidance -- $(ARGS)
 
 bench-peers: all $(addprefix target/peers/,linkern linkern_batch concorde ga-eax-normal ga-eax-large) | $(PEERS_FOLDER)
 	@echo "Concorde and LKH are licensed for research only. Only benchmarks install them, and nothing ships them."

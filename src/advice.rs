@@ -1,6 +1,6 @@
 //! Whether a solve runs a model, and what that model advises.
 
-use std::time::Duration;
+use std::sync::OnceLock;
 
 use crate::circuit::{Circuit, cycle};
 use crate::neural::attention::Decoding;
@@ -10,38 +10,45 @@ use crate::search::greedy;
 use crate::watch::Watch;
 use crate::{BeamPick, Device, Error, ErrorKind, Method, Options, Result, proof};
 
-/// The GCN's candidates help kicks. Below this many sites crossover takes over, and they matter less.
-const FEWEST_SITES_HELPED: u32 = 5000;
-/// Inference takes about an eighth of this. In a shorter run, the search alone makes better use of that time.
-const TIME_PER_SITE_TO_PAY: Duration = Duration::from_micros(200);
-
-pub(crate) enum Advice {
-    /// No model ran.
+pub(crate) enum Advice<'a> {
+    /// No model runs.
     None,
-    Heat(HeatMap),
+    Heat(Heat<'a>),
     /// An attention model's method, and its closed tour of sites.
     Tour(Method, Vec<u32>),
 }
 
-impl Advice {
-    /// Runs the model that the caller asks for, or fails. `auto` may also run one that it expects to win, if it can.
-    pub fn seek(model: &LazyModel, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
-        let run = || Self::from_model(open(model, circuit, options)?, circuit, options, watch);
-        match (options.method, &circuit.problem.costs) {
-            _ if names_model(options) => run(),
-            (Method::Auto, Costs::Located(_)) if options.width.is_some() => run(),
-            (Method::Auto, Costs::Located(located)) if is_long_run(circuit, options) && !located.has_depth() => {
-                Ok(run().unwrap_or(Self::None))
-            }
-            _ => Ok(Self::None),
+/// The graph network, which runs when its heat map is first needed.
+pub(crate) struct Heat<'a> {
+    model: &'a Model<'a>,
+    map: OnceLock<Result<Option<HeatMap>>>,
+}
+
+impl Heat<'_> {
+    /// `None` if the solve was cancelled or ran out of time first.
+    pub fn map(&self, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Option<&HeatMap>> {
+        let run = || self.model.heat_map(&circuit.sites.plane, options, &|| watch.interrupted());
+        self.map.get_or_init(run).as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+}
+
+impl<'a> Advice<'a> {
+    /// Takes the model that the caller asks for, or fails. Unasked, `auto` takes none: the search is sooner done alone.
+    pub fn seek(model: &'a LazyModel, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
+        let is_located = matches!(circuit.problem.costs, Costs::Located(_));
+        let wants_beam = options.method == Method::Auto && options.width.is_some() && is_located;
+        if !names_model(options) && !wants_beam {
+            return Ok(Self::None);
         }
+        Self::from_model(open(model, circuit, options)?, circuit, options, watch)
     }
 
     /// The graph network's heat map, whatever the method in `options`.
     pub fn heat_map(model: &LazyModel, circuit: &Circuit, options: &Options) -> Result<HeatMap> {
         let options = Options { method: Method::Gcn, sample: false, ..options.clone() };
         check(&options)?;
-        open(model, circuit, &options)?.heat_map(&circuit.sites.plane, &options, &|| false)
+        let heat = open(model, circuit, &options)?.heat_map(&circuit.sites.plane, &options, &|| false)?;
+        Ok(heat.expect("nothing interrupts it"))
     }
 
     pub fn method(&self) -> Method {
@@ -52,10 +59,15 @@ impl Advice {
         }
     }
 
-    fn from_model(model: &Model, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
+    fn from_model(model: &'a Model<'a>, circuit: &Circuit, options: &Options, watch: &Watch) -> Result<Self> {
         let (points, interrupted) = (&circuit.sites.plane, &|| watch.interrupted());
         let Contract::Attention(design) = model.contract else {
-            return model.heat_map(points, options, interrupted).map(Self::Heat);
+            let heat = Heat { model, map: OnceLock::new() };
+            // An exhaustive search would never ask, and a model that is named runs or fails.
+            if proof::is_small(circuit) {
+                heat.map(circuit, options, watch)?;
+            }
+            return Ok(Self::Heat(heat));
         };
         let closed = |route: &[u32]| route.iter().copied().chain(circuit.depot).collect::<Vec<_>>();
         let is_enough = &|route: &[u32], spent: f64| {
@@ -136,11 +148,4 @@ pub(crate) fn ends(circuit: &Circuit) -> Ends {
     let Circuit { problem, sites, depot, .. } = circuit;
     let [start, end] = [problem.start(), problem.end()].map(|stop| stop.map(|stop| sites.site(stop)));
     if depot.is_some() { Ends::Open { start, end } } else { Ends::Closed }
-}
-
-fn is_long_run(circuit: &Circuit, options: &Options) -> bool {
-    let sites = circuit.site_count();
-    let uses_all_its_time = options.improve && options.effort.is_none() && options.stop_at.is_none();
-    let has_time = options.time_limit.is_some_and(|limit| limit >= TIME_PER_SITE_TO_PAY * sites);
-    sites >= FEWEST_SITES_HELPED && uses_all_its_time && has_time && !circuit.is_restricted()
 }

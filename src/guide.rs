@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use crate::advice::{Advice, ends};
-use crate::circuit::{Circuit, Edge, FORBIDDEN, cycle};
+use crate::circuit::{Circuit, Cost, Edge, FORBIDDEN, cycle};
 use crate::neural::{HeatMap, beam_search, default_width};
 use crate::problem::Costs;
-use crate::search::{Candidates, Ranker, Ranking, Scope, greedy};
+use crate::search::{Candidates, Ranker, Ranking, Scope, descend, greedy};
 use crate::watch::Watch;
 use crate::{Options, Result};
 
@@ -14,34 +14,26 @@ use crate::{Options, Result};
 const NEAR_CANDIDATES: usize = 6;
 /// The same by heat, which ranks better.
 const HOT_CANDIDATES: usize = 5;
+/// Edges that the network finds less probable than this are left out. Higher makes moves quicker, and misses more.
+const LEAST_PROBABILITY: f32 = 0.001;
+/// An edge's regret for each unit of its doubt, as a share of the tour's mean cost. Higher trusts the network more.
+const REGRET_PER_DOUBT: f32 = 0.1;
 /// The nearest neighbours that a wide ranking has beside Delaunay edges, which miss a few optimal ones.
 const NEAREST_WHEN_WIDE: usize = 8;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
-    advice: &'a Advice,
+    advice: &'a Advice<'a>,
     edges: Vec<Edge>,
     wide_edges: OnceLock<Vec<Edge>>,
-    /// Whether the most probable edge comes first, or the cheapest.
-    by_heat: bool,
+    /// The heat map's edges, each with its *doubt*: minus the logarithm of its probability. Empty while geometry ranks.
+    hot_edges: Vec<(Edge, f32)>,
 }
 
 impl<'a> Guide<'a> {
     pub fn new(circuit: &'a Circuit<'a>, advice: &'a Advice) -> Self {
-        // The network sees where stops are entered, which says little of the legs that leave a far exit.
-        let has_exits = matches!(&circuit.problem.costs, Costs::Located(located) if located.has_exits());
-        let heat = match advice {
-            Advice::Heat(heat) if !has_exits => Some(heat),
-            _ => None,
-        };
-        let edges = match heat {
-            None => circuit.near_edges(0..circuit.node_count() as u32, 0),
-            Some(heat) => {
-                let edges = heat_edges(circuit, heat).into_iter().flat_map(|(sites, _)| circuit.edges_between(sites));
-                edges.filter(|edge| edge.cost < FORBIDDEN).collect()
-            }
-        };
-        Self { circuit, advice, edges, wide_edges: OnceLock::new(), by_heat: heat.is_some() }
+        let edges = circuit.near_edges(0..circuit.node_count() as u32, 0);
+        Self { circuit, advice, edges, wide_edges: OnceLock::new(), hot_edges: Vec::new() }
     }
 
     /// A tour of nodes: an attention model's, the beam's if a width is asked for or no search follows, or the greedy one.
@@ -51,9 +43,29 @@ impl<'a> Guide<'a> {
         let width = options.width.or((!options.improve).then(|| default_width(self.circuit.sites.count() as usize)));
         Ok(match (self.advice, width) {
             (Advice::Tour(_, sites), _) => self.follow(sites),
-            (Advice::Heat(heat), Some(width)) => self.follow(&self.beam(heat, width, options, watch)?),
+            (Advice::Heat(heat), Some(width)) => match heat.map(self.circuit, options, watch)? {
+                Some(heat) => self.follow(&self.beam(heat, width, options, watch)?),
+                None => self.follow(&[]),
+            },
             _ => self.follow(&[]),
         })
+    }
+
+    /// Ranks by the graph network from now on, if there is one, and returns a `tour` of nodes that is no longer.
+    ///
+    /// The tour descends first, so that a good one is at hand if the network is interrupted.
+    pub fn heed_network(&mut self, tour: Vec<u32>, options: &Options, watch: &Watch) -> Result<Vec<u32>> {
+        let (circuit, Advice::Heat(heat)) = (self.circuit, self.advice) else { return Ok(tour) };
+        let tour = if watch.interrupted() { tour } else { descend(circuit, &self.first(), tour, watch) };
+        // The network sees where stops are entered, which says little of the legs that leave a far exit.
+        let has_exits = matches!(&circuit.problem.costs, Costs::Located(located) if located.has_exits());
+        if let Some(heat) = heat.map(circuit, options, watch)?.filter(|_| !has_exits) {
+            for (sites, probability) in heat.pairs().filter(|&(_, probability)| probability >= LEAST_PROBABILITY) {
+                let allowed = circuit.edges_between(sites).filter(|edge| edge.cost < FORBIDDEN);
+                self.hot_edges.extend(allowed.map(|edge| (edge, probability.ln().abs())));
+            }
+        }
+        Ok(tour)
     }
 
     /// The tour of nodes that keeps as many legs of a tour of `sites` as the fixed edges allow.
@@ -75,13 +87,21 @@ impl<'a> Guide<'a> {
 
 impl Ranker for Guide<'_> {
     fn first(&self) -> Candidates {
-        match self.by_heat {
-            true => Candidates::best_ranked(self.circuit, HOT_CANDIDATES, self.edges.iter().copied().zip(0..)),
-            false => Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges),
+        if self.hot_edges.is_empty() {
+            return Candidates::alpha_nearest(self.circuit, NEAR_CANDIDATES, &self.edges);
         }
+        // The bits of floats that are not negative sort as the floats do.
+        let ranked = self.hot_edges.iter().map(|&(edge, doubt)| (edge, doubt.to_bits().into()));
+        Candidates::best_ranked(self.circuit, HOT_CANDIDATES, ranked)
     }
 
     fn later(&self, tour: &[u32], scope: Scope, interrupted: &dyn Fn() -> bool) -> Option<Ranking> {
+        // A wide ranking is there to let in the edges that the last one missed.
+        if !self.hot_edges.is_empty() && !scope.is_wide {
+            let unit = REGRET_PER_DOUBT * self.circuit.length(tour).min(FORBIDDEN.into()) as f32 / tour.len() as f32;
+            let ranked = self.hot_edges.iter().map(|&(edge, doubt)| (edge, (unit * doubt) as Cost));
+            return Some(Ranking::given(self.circuit, ranked));
+        }
         let widen = || self.circuit.near_edges(0..tour.len() as u32, NEAREST_WHEN_WIDE);
         let is_located = matches!(self.circuit.problem.costs, Costs::Located(_));
         let edges = if scope.is_wide && is_located && !interrupted() {
@@ -91,13 +111,4 @@ impl Ranker for Guide<'_> {
         };
         Ranking::by_ascent(self.circuit, edges, tour, scope.steps, interrupted)
     }
-}
-
-/// The pairs of sites in a heat map, each once, the most probable first.
-pub(crate) fn heat_edges(circuit: &Circuit, heat: &HeatMap) -> Vec<([u32; 2], f32)> {
-    let edges_at = |a| heat.edges(a).map(move |(b, probability)| ([a.min(b), a.max(b)], probability));
-    let mut edges: Vec<_> = (0..circuit.sites.count()).flat_map(edges_at).collect();
-    edges.sort_unstable_by_key(|&(sites, probability)| (!probability.to_bits(), sites));
-    edges.dedup();
-    edges
 }

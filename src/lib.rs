@@ -14,6 +14,8 @@
 //!
 //! Stops are numbered from 0. The library prints nothing, writes no file and opens no socket.
 
+#[doc(hidden)]
+pub mod ablation;
 mod advice;
 mod batch;
 mod circuit;

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use crate::advice::{self, Advice};
 use crate::circuit::Circuit;
-use crate::guide::heat_edges;
 use crate::neural::{LazyModel, Models};
 use crate::proof::{self, MOST_SITES_EXHAUSTED, Plan, Verdict};
 use crate::stages::Stages;
@@ -57,10 +56,9 @@ impl Solver {
         let circuit = Circuit::new(problem, true)?;
         let heat = Advice::heat_map(&LazyModel::new(&self.models, None), &circuit, options)?;
         let stops = |sites: [u32; 2]| sites.map(|site| circuit.sites.stop(site) as u32);
-        Ok(heat_edges(&circuit, &heat)
-            .into_iter()
-            .map(|(sites, probability)| HeatEdge { stops: stops(sites), probability })
-            .collect())
+        let mut pairs: Vec<_> = heat.pairs().collect();
+        pairs.sort_unstable_by_key(|&(sites, probability)| (!probability.to_bits(), sites));
+        Ok(pairs.into_iter().map(|(sites, probability)| HeatEdge { stops: stops(sites), probability }).collect())
     }
 }
 

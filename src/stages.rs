@@ -11,7 +11,7 @@ const MOST_TWO_WAY_EFFORT: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stages<'a> {
-    pub advice: &'a Advice,
+    pub advice: &'a Advice<'a>,
     pub options: &'a Options,
     pub watch: &'a Watch<'a>,
 }
@@ -19,13 +19,16 @@ pub(crate) struct Stages<'a> {
 impl Stages<'_> {
     /// A tour of sites, no longer than the `given` one.
     pub fn find_tour(self, circuit: &Circuit, given: Option<Vec<u32>>) -> Result<Vec<u32>> {
-        let guide = Guide::new(circuit, self.advice);
+        let mut guide = Guide::new(circuit, self.advice);
         let mut tour = guide.construct(self.options, self.watch)?;
         if let Some(given) = given {
             tour = shorter(circuit, guide.follow(&given), tour);
         }
         if self.options.improve && circuit.is_one_way() {
             tour = self.start_from_two_way_tour(circuit, &guide, tour)?;
+        }
+        if self.options.improve {
+            tour = guide.heed_network(tour, self.options, self.watch)?;
         }
         if self.options.improve && !self.watch.interrupted() {
             tour = search::improve(circuit, &guide, tour, self.options, self.watch)?;

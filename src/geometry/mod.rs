@@ -8,15 +8,17 @@ mod hilbert;
 mod near_pairs;
 mod patch;
 mod patch_tree;
+mod spanner;
 mod triangulation;
 
-pub(crate) use delaunay::delaunay;
+pub(crate) use delaunay::{delaunay, delaunay_unless};
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use graph::Graph;
 pub(crate) use hilbert::hilbert_order;
 pub(crate) use near_pairs::{near_pairs, near_pairs_in_space};
 pub(crate) use patch::Patch;
 pub(crate) use patch_tree::PatchTree;
+pub(crate) use spanner::Spanner;
 pub(crate) use triangulation::{Triangulation, next, previous};
 
 /// The lowest and the highest value on each axis.

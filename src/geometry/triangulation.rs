@@ -42,16 +42,25 @@ impl<'a> Triangulation<'a> {
     /// Points go in coarse to fine (Amenta, Choi and Rote 2003), which is quickest if they come in Hilbert order.
     /// A sweep is a little quicker on scattered points, but takes quadratic time on rows of them.
     pub fn new(points: &'a [[f64; 2]]) -> Self {
+        Self::unless(points, &|| false).expect("nothing interrupts it")
+    }
+
+    /// The same, or `None` once `interrupted`.
+    pub fn unless(points: &'a [[f64; 2]], interrupted: &dyn Fn() -> bool) -> Option<Self> {
+        const POINTS_PER_CHECK: usize = 4096;
         let room = || Vec::with_capacity(6 * points.len());
         let mut mesh = Self { points, origins: room(), twins: room(), repeats: Vec::new() };
         let Some(seed) = first_triangle(points) else {
             mesh.join_along_line();
-            return mesh;
+            return Some(mesh);
         };
         mesh.add_segment(seed[0], seed[1]);
         let mut cavity = Cavity::default();
         let mut near = mesh.insert(seed[2], 0, &mut cavity);
-        for index in coarse_to_fine(points.len()).filter(|index| !seed.contains(index)) {
+        for (done, index) in coarse_to_fine(points.len()).filter(|index| !seed.contains(index)).enumerate() {
+            if done % POINTS_PER_CHECK == 0 && interrupted() {
+                return None;
+            }
             let point = points[index as usize];
             let triangle = mesh.locate(point, near);
             match mesh.corners(triangle).into_iter().find(|&corner| points.get(corner as usize) == Some(&point)) {
@@ -62,7 +71,7 @@ impl<'a> Triangulation<'a> {
                 None => near = mesh.insert(index, triangle, &mut cavity),
             }
         }
-        mesh
+        Some(mesh)
     }
 
     /// The number of triangles, ghosts included.

@@ -3,151 +3,101 @@
 //! Lengths are measured in the scale of the edge's ends, and no feature has a direction, so moving, scaling, turning
 //! or mirroring the stops changes nothing. Any change here needs a new feature version and a new model.
 
-use std::array::from_fn;
-
 use super::model::{EDGE_FEATURES, Inputs, NEIGHBOURS};
-use super::neighbourhood::{Neighbourhood, distance};
+use super::neighbourhood::{Neighbourhood, Row};
+use super::persistence::Persistence;
+use super::star::{FARTHEST, Star};
 
 /// Lengths count in proportion up to this many scales.
 const LINEAR_REACH: f32 = 4.0;
-/// Lengths are told apart up to this many scales.
-const FARTHEST: f64 = 1e3;
-/// Keeps the direction of an edge of length zero finite.
-const TINY: f32 = 1e-6;
 
-impl Neighbourhood {
+/// All that must be known of a whole problem to describe any part of it.
+pub(super) struct Features {
+    pub graph: Neighbourhood,
+    persistence: Persistence,
+}
+
+impl Features {
+    /// `None` once `interrupted`.
+    pub fn new(points: &[[f64; 2]], interrupted: &dyn Fn() -> bool) -> Option<Self> {
+        let graph = Neighbourhood::new(points, interrupted)?;
+        Some(Self { persistence: Persistence::new(&graph, interrupted)?, graph })
+    }
+
     /// The inputs for `stops`. `position` finds a stop among them; an edge that leaves them loops back.
     pub fn inputs(&self, stops: &[u32], position: impl Fn(u32) -> Option<usize>) -> Inputs {
-        let mut inputs = Inputs::default();
-        inputs.features.reserve(stops.len() * NEIGHBOURS * EDGE_FEATURES);
+        let edges = stops.len() * NEIGHBOURS;
+        let mut inputs = Inputs {
+            features: Vec::with_capacity(edges * EDGE_FEATURES),
+            neighbours: Vec::with_capacity(edges),
+            reverse: Vec::with_capacity(edges),
+        };
         for (here, &stop) in stops.iter().enumerate() {
-            let others = self.rows[stop as usize].stops;
-            let ranks_back = others.map(|other| self.rows[other as usize].rank_of(stop));
-            for rank in 0..NEIGHBOURS {
-                let there = position(others[rank]);
-                let (row, column) = there.zip(ranks_back[rank]).unwrap_or((here, rank));
+            let row = &self.graph.rows[stop as usize];
+            let star = Star::new(row, row.stops.map(|other| self.graph.offset(stop, other)));
+            for (rank, other) in row.stops.into_iter().enumerate() {
+                let there = position(other);
+                let (row, column) = there.zip(row.rank_back(rank)).unwrap_or((here, rank));
                 inputs.neighbours.push(there.unwrap_or(here) as i64);
                 inputs.reverse.push((row * NEIGHBOURS + column) as i64);
+                inputs.features.extend(if other == stop { [0.0; _] } else { self.of_edge(stop, rank, &star) });
             }
-            inputs.features.extend(self.features(stop, ranks_back).as_flattened());
         }
         inputs
     }
 
-    fn features(&self, stop: u32, ranks_back: [Option<usize>; NEIGHBOURS]) -> [[f32; EDGE_FEATURES]; NEIGHBOURS] {
-        let row = &self.rows[stop as usize];
-        let offsets = row.stops.map(|other| self.offset(stop, other));
-        let lengths = offsets.map(|offset| distance(offset, [0.0; 2]));
-        let star = Star::new(&offsets, &lengths, row.scale);
-        from_fn(|rank| {
-            if row.stops[rank] == stop {
-                return [0.0; EDGE_FEATURES];
-            }
-            let (length, other) = (lengths[rank], &self.rows[row.stops[rank] as usize]);
-            let [near, far] = [row, other].map(|end| (length / end.scale).min(FARTHEST) as f32);
-            let [near_excess, far_excess] =
-                [row, other].map(|end| end.shortest.map(|shortest| squash(2.0 * (length - shortest) / end.scale)));
-            let [left, right] = star.detours(rank).map(|detour| 2.0 * squash(2.0 * f64::from(detour)) - 1.0);
-            let [along, across] = star.pull(rank);
-            [
-                1.0,
-                near.min(LINEAR_REACH) - 1.0,
-                far.min(LINEAR_REACH) - 1.0,
-                near.ln_1p() - 1.0,
-                far.ln_1p() - 1.0,
-                (3.0 * (other.scale - row.scale) / (other.scale + row.scale)) as f32,
-                1.0 / (1 + rank) as f32,
-                ranks_back[rank].map_or(0.0, |rank| 1.0 / (1 + rank) as f32),
-                f32::from(ranks_back[rank].is_some()),
-                f32::from(row.is_delaunay[rank]),
-                near_excess[0],
-                near_excess[1],
-                far_excess[0],
-                far_excess[1],
-                left.min(right),
-                left.max(right),
-                star.lune(rank),
-                along,
-                across.abs(),
-                star.opposition(rank),
-            ]
-        })
+    fn of_edge(&self, stop: u32, rank: usize, star: &Star) -> [f32; EDGE_FEATURES] {
+        let (Self { graph, persistence }, row) = (self, &self.graph.rows[stop as usize]);
+        let (length, other) = (row.lengths[rank], &graph.rows[row.stops[rank] as usize]);
+        let [near, far] = [row, other].map(|end| (length / end.scale).min(FARTHEST));
+        let beyond = |end: &Row, nth: usize| squash(2.0 * (length - end.lengths[nth]) / end.scale);
+        let [left, right] = [star.left[rank], star.right[rank]].map(|detour| 2.0 * squash(2.0 * detour) - 1.0);
+        let (scale, excess) = (row.scale.midpoint(other.scale), persistence.excess(stop, rank));
+        let [unpenalised, early, middle, late] = persistence.merges(stop, rank);
+        let penalty = |end: u32| 2.0 * squash(persistence.penalties[end as usize] / scale);
+        [
+            1.0,
+            near.min(LINEAR_REACH) - 1.0,
+            far.min(LINEAR_REACH) - 1.0,
+            3.0 * squash(near / 2.0) - 1.0,
+            3.0 * squash(far / 2.0) - 1.0,
+            1.5 * (other.scale - row.scale) / scale,
+            1.0 / (1 + rank) as f32,
+            row.rank_back(rank).map_or(0.0, |rank| 1.0 / (1 + rank) as f32),
+            f32::from(row.rank_back(rank).is_some()),
+            f32::from(row.is_delaunay[rank]),
+            beyond(row, 0),
+            beyond(row, 1),
+            beyond(other, 0),
+            beyond(other, 1),
+            left.min(right),
+            left.max(right),
+            star.lune[rank],
+            star.along[rank],
+            star.across[rank],
+            star.opposition[rank],
+            // The rest are the `PERSISTENCE_FEATURES`.
+            unpenalised,
+            2.0 * early,
+            2.0 * middle,
+            2.0 * late,
+            2.0 * squash(6.0 * excess / scale),
+            12.0 * excess / (6.0 * excess + length + f32::MIN_POSITIVE),
+            penalty(stop),
+            penalty(row.stops[rank]),
+        ]
     }
 }
 
-/// Maps any number into -1 to 1, keeping small ones nearly as they are.
-fn squash(value: f64) -> f32 {
-    (value / (1.0 + value.abs())) as f32
-}
-
-/// The edges out of one stop, in units of its scale.
-struct Star {
-    lengths: [f32; NEIGHBOURS],
-    directions: [[f32; 2]; NEIGHBOURS],
-    /// The distances between the edges' far ends.
-    spans: [[f32; NEIGHBOURS]; NEIGHBOURS],
-}
-
-impl Star {
-    fn new(offsets: &[[f64; 2]; NEIGHBOURS], lengths: &[f64; NEIGHBOURS], scale: f64) -> Self {
-        let directions: [[f32; 2]; NEIGHBOURS] = from_fn(|rank| {
-            offsets[rank].map(|axis| if lengths[rank] > 0.0 { (axis / lengths[rank]) as f32 } else { 0.0 })
-        });
-        let lengths = lengths.map(|length| (length / scale).min(FARTHEST) as f32);
-        let ends: [[f32; 2]; NEIGHBOURS] = from_fn(|rank| directions[rank].map(|axis| axis * lengths[rank]));
-        let spans = ends.map(|a| ends.map(|b| ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()));
-        Self { lengths, directions, spans }
-    }
-
-    /// The cosine and sine of the angle from one edge to another.
-    fn angle(&self, from: usize, to: usize) -> [f32; 2] {
-        let (a, b) = (self.directions[from], self.directions[to]);
-        [a[0] * b[0] + a[1] * b[1], a[0] * b[1] - a[1] * b[0]]
-    }
-
-    /// The edges other than `rank` that lead somewhere.
-    fn others(&self, rank: usize) -> impl Iterator<Item = usize> {
-        (0..NEIGHBOURS).filter(move |&other| other != rank && self.lengths[other] > 0.0)
-    }
-
-    /// The least extra length of going by way of a stop on the left, and on the right. It is large at a border.
-    fn detours(&self, rank: usize) -> [f32; 2] {
-        /// A stop within this sine of the edge's line is on both sides, so that rounding picks no side.
-        const IN_LINE: f32 = 1e-4;
-        self.others(rank).fold([FARTHEST as f32; 2], |[left, right], other| {
-            let detour = self.lengths[other] + self.spans[rank][other] - self.lengths[rank];
-            let [_, sine] = self.angle(rank, other);
-            [
-                if sine > -IN_LINE { left.min(detour) } else { left },
-                if sine < IN_LINE { right.min(detour) } else { right },
-            ]
-        })
-    }
-
-    /// Below zero if a stop is nearer to both ends than they are to each other.
-    fn lune(&self, rank: usize) -> f32 {
-        let reaches = self.others(rank).map(|other| self.lengths[other].max(self.spans[rank][other]));
-        let (reach, length) = (reaches.fold(FARTHEST as f32, f32::min), self.lengths[rank]);
-        3.0 * (reach - length) / (reach + length + TINY)
-    }
-
-    /// Where the other neighbours lie on the whole, along the edge and across it.
-    fn pull(&self, rank: usize) -> [f32; 2] {
-        let angles = self.others(rank).map(|other| self.angle(rank, other));
-        angles
-            .fold([0.0; 2], |sum, angle| [sum[0] + angle[0], sum[1] + angle[1]])
-            .map(|sum| 3.0 * sum / NEIGHBOURS as f32)
-    }
-
-    /// The cosine of the angle to the shortest other edge.
-    fn opposition(&self, rank: usize) -> f32 {
-        self.others(rank).next().map_or(0.0, |other| self.angle(rank, other)[0])
-    }
+/// Maps any finite number into -1 to 1, keeping small ones nearly as they are.
+fn squash(value: f32) -> f32 {
+    value / (1.0 + value.abs())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::neural::neighbourhood::distance;
     use crate::neural::test_points::{awkward, uniform};
 
     #[test]

@@ -1,9 +1,7 @@
 //! For each edge of the sparse graph, the probability that it is in the shortest tour.
 
 use super::model::NEIGHBOURS;
-use super::neighbourhood::Neighbourhood;
-use crate::Result;
-use crate::error::try_with_capacity;
+use super::neighbourhood::{Neighbourhood, STOPS_PER_CHECK};
 
 /// An undirected graph with probabilities. Each edge is listed at both its ends.
 #[derive(Debug, PartialEq)]
@@ -13,38 +11,46 @@ pub(crate) struct HeatMap {
 }
 
 impl HeatMap {
-    /// Where the network rated an edge from both ends, the two probabilities are averaged.
-    pub(super) fn new(neighbourhood: &Neighbourhood, logits: &[[f32; NEIGHBOURS]]) -> Result<Self> {
-        let rows = &neighbourhood.rows;
-        let probability = |stop: u32, rank: usize| 1.0 / (1.0 + (-logits[stop as usize][rank]).exp());
-        let mut once = try_with_capacity(rows.len() * NEIGHBOURS)?;
+    /// Where an edge has `probabilities` at both ends, the two are averaged. `None` once `interrupted`.
+    pub(super) fn new(
+        graph: &Neighbourhood,
+        probabilities: &[[f32; NEIGHBOURS]],
+        interrupted: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let rows = &graph.rows;
         let mut starts = vec![0; rows.len() + 1];
-        for (stop, row) in (0..).zip(rows) {
-            for (rank, &other) in row.stops.iter().enumerate() {
-                let heat = match rows[other as usize].rank_of(stop) {
-                    Some(_) if other <= stop => continue,
-                    Some(back) => f32::midpoint(probability(stop, rank), probability(other, back)),
-                    None => probability(stop, rank),
-                };
-                once.push((stop, other, heat));
-                starts[stop as usize + 1] += 1;
-                starts[other as usize + 1] += 1;
-            }
-        }
+        graph.edges().for_each(|(stop, rank)| {
+            starts[stop as usize] += 1;
+            starts[rows[stop as usize].stops[rank] as usize] += 1;
+        });
         for stop in 0..rows.len() {
             starts[stop + 1] += starts[stop];
         }
-        let mut edges = try_with_capacity(2 * once.len())?;
-        edges.resize(2 * once.len(), (0, 0.0));
-        let mut free = starts.clone();
-        for (from, to, heat) in once.into_iter().flat_map(|(a, b, heat)| [(a, b, heat), (b, a, heat)]) {
-            edges[free[from as usize]] = (to, heat);
-            free[from as usize] += 1;
+        // Each list is filled from its end, which leaves `starts` pointing at its beginning.
+        let mut edges = vec![(0, 0.0); starts[rows.len()]];
+        graph.edges().for_each(|(stop, rank)| {
+            let (row, own) = (&rows[stop as usize], probabilities[stop as usize][rank]);
+            let other = row.stops[rank];
+            let heat = row.rank_back(rank).map_or(own, |back| own.midpoint(probabilities[other as usize][back]));
+            for (from, to) in [(stop, other), (other, stop)] {
+                starts[from as usize] -= 1;
+                edges[starts[from as usize]] = (to, heat);
+            }
+        });
+        for (stop, &[start, end]) in (0..).zip(starts.array_windows()) {
+            if stop % STOPS_PER_CHECK == 0 && interrupted() {
+                return None;
+            }
+            // Floats that are not negative are ordered as their bits are.
+            edges[start..end].sort_unstable_by_key(|&(to, heat)| u64::from(!heat.to_bits()) << 32 | u64::from(to));
         }
-        for &[start, end] in starts.array_windows() {
-            edges[start..end].sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        }
-        Ok(Self { starts, edges })
+        Some(Self { starts, edges })
+    }
+
+    /// Each edge once, with its lower stop first, and its probability.
+    pub fn pairs(&self) -> impl Iterator<Item = ([u32; 2], f32)> {
+        let onwards = |a| self.edges(a).filter(move |&(b, _)| a < b).map(move |(b, probability)| ([a, b], probability));
+        (0..self.starts.len() as u32 - 1).flat_map(onwards)
     }
 
     /// The neighbours of `stop` and the probabilities of the edges to them, most probable first.

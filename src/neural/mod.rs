@@ -12,8 +12,10 @@ pub mod model;
 mod neighbourhood;
 mod origin;
 mod packer;
+mod persistence;
 mod runtime;
 mod sessions;
+mod star;
 #[cfg(test)]
 pub(crate) mod test_points;
 mod tiles;

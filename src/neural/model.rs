@@ -7,7 +7,7 @@ use std::path::Path;
 use ndarray::ArrayView;
 
 use super::binding::tensor;
-use super::neighbourhood::Neighbourhood;
+use super::features::Features;
 use super::packer::Packable;
 use super::sessions::{Model, Models};
 use crate::{Method, Options, Result};
@@ -15,14 +15,16 @@ use crate::{Method, Options, Result};
 /// The edges out of each stop.
 pub const NEIGHBOURS: usize = 10;
 /// The numbers that describe each edge.
-pub const EDGE_FEATURES: usize = 20;
+pub const EDGE_FEATURES: usize = 28;
+/// How many of them, at the end, come from persistence.
+pub const PERSISTENCE_FEATURES: usize = 8;
 
 /// About how much memory a run of the shipped network takes for each edge.
 const BYTES_PER_EDGE: usize = 1000;
 
 /// The keys and values that a model's metadata must hold.
 pub const METADATA: [(&str, &str); 3] =
-    [("tourloom.kind", "gcn"), ("tourloom.format_version", "1"), ("tourloom.feature_version", "1")];
+    [("tourloom.kind", "gcn"), ("tourloom.format_version", "1"), ("tourloom.feature_version", "2")];
 
 /// The name and shape of a model's input or output.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +69,7 @@ impl Inputs {
     /// It may, if [`Problem::from_points`](crate::Problem::from_points) refuses the points.
     pub fn new(points: &[[f64; 2]]) -> Self {
         let stops: Vec<u32> = (0..points.len() as u32).collect();
-        Neighbourhood::new(points).inputs(&stops, |stop| Some(stop as usize))
+        Features::new(points, &|| false).expect("nothing interrupts it").inputs(&stops, |stop| Some(stop as usize))
     }
 
     /// The number of stops.

@@ -64,6 +64,14 @@ pub(crate) fn improve(
     })?
 }
 
+/// Shortens a tour of nodes by moves alone, until none gains or `watch` says to stop.
+pub(crate) fn descend(circuit: &Circuit, candidates: &Candidates, order: Vec<u32>, watch: &Watch) -> Vec<u32> {
+    let nodes = 0..order.len() as u32;
+    let mut moves = LinKernighan::new(circuit, candidates, Tour::new(circuit, order), Reach::DEEP);
+    moves.descend(nodes, |length| watch.should_stop(circuit, length, 0.0));
+    moves.tour.order()
+}
+
 /// The work that each thread of the search does, infinite if only time limits it.
 pub(crate) fn work_per_thread(circuit: &Circuit, options: &Options) -> f64 {
     budget::most_work(circuit, options) / crew_size(circuit, options) as f64

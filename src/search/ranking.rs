@@ -36,6 +36,12 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
+    /// Edges whose regrets are known already. They bring no penalties, and no bound.
+    pub fn given(circuit: &Circuit, ranked: impl Iterator<Item = (Edge, Cost)>) -> Self {
+        let (edges, regrets) = ranked.unzip();
+        Self { edges, regrets, penalties: vec![0; circuit.node_count()], floor: Length::MIN }
+    }
+
     /// Ranks `edges` and those of `tour` by alpha-nearness after a Held-Karp ascent (Helsgaun 2000).
     pub fn by_ascent(
         circuit: &Circuit,
@@ -62,7 +68,7 @@ impl Ranking {
     }
 
     /// Each edge with its regret.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Edge, Cost)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Edge, Cost)> {
         self.edges.iter().copied().zip(self.regrets.iter().copied())
     }
 }

@@ -82,9 +82,9 @@ fn a_broken_model_is_refused_even_where_a_sound_one_was_before() {
         (patched(MODEL, b"tourloom.kind", b"somebody.else"), "not a Tourloom model"),
         (patched(MODEL, b"\x12\x03gcn", b"\x12\x03rnn"), "tourloom.kind \"rnn\""),
         (patched(MODEL, b"format_version\x12\x011", b"format_version\x12\x019"), "format_version \"9\""),
-        (patched(MODEL, b"feature_version\x12\x011", b"feature_version\x12\x019"), "feature_version \"9\""),
+        (patched(MODEL, b"feature_version\x12\x012", b"feature_version\x12\x019"), "feature_version \"9\""),
         (patched(MODEL, b"reverse", b"inverse"), "no input named reverse"),
-        (patched(MODEL, b"stops\n\x02\x08\x0a", b"stops\n\x02\x08\x0b"), "with the shape [-1, 10, 20]"),
+        (patched(MODEL, b"stops\n\x02\x08\x0a", b"stops\n\x02\x08\x0b"), "with the shape [-1, 10, 28]"),
         (patched(MODEL, &half(0.5), &half(f32::NAN)), "not finite"),
     ];
     let embedded = solver.solve(&problem, &beam_only(1)).unwrap().order;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use tourloom::{Cancel, Ending, Method, Options, Problem, Progress, Rng, Solver, formats, solve};
+use tourloom::{Cancel, Ending, Method, Options, Problem, Progress, Rng, formats, solve};
 
 use crate::cases::{Kind, costs, is_close};
 use crate::data;
@@ -62,15 +62,17 @@ fn clusters_are_solved_as_well_from_a_matrix_or_repeated() {
 }
 
 #[test]
-fn auto_takes_the_model_for_a_long_run_if_it_can() {
+fn auto_takes_no_model_unasked_and_one_that_is_interrupted_leaves_a_tour() {
     let cancel = Cancel::default();
     cancel.cancel();
-    let short = Options { cancel: Some(cancel), ..Options::default() };
-    let long = Options { time_limit: Some(Duration::from_secs(100)), ..short.clone() };
-    let method = |solver: Solver, options| solver.solve(&uniform(5000), options).unwrap().method;
-    assert_eq!(method(Solver::new(), &short), Method::Classic);
-    assert_eq!(method(Solver::new(), &long), Method::Gcn);
-    assert_eq!(method(Solver::with_runtime("/nowhere/libonnxruntime.so"), &long), Method::Classic);
+    let long = Options { cancel: Some(cancel), time_limit: Some(Duration::from_secs(100)), ..Options::default() };
+    let problem = uniform(5000);
+    let alone = solve(&problem, &long).unwrap();
+    assert_eq!(alone.method, Method::Classic);
+    for improve in [true, false] {
+        let guided = solve(&problem, &Options { method: Method::Gcn, improve, ..long.clone() }).unwrap();
+        assert_eq!((guided.method, &guided.order), (Method::Gcn, &alone.order));
+    }
 }
 
 #[test]

@@ -20,16 +20,18 @@ use crate::train::{Schedule, train};
 /// The effort of the search that labels. More gives truer labels and fewer of them in the same time.
 const LABEL_EFFORT: f64 = 1.0;
 /// The problems that the shipped model trains on, and their seed.
-const TRAINING_PROBLEMS: u32 = 30_000;
+const TRAINING_PROBLEMS: u32 = 6000;
 const TRAINING_SEED: u64 = 1;
 /// One problem in this many more is generated for validation, from its own seed.
-const VALIDATION_RATIO: u32 = 100;
+const VALIDATION_RATIO: u32 = 20;
 const VALIDATION_SEED: u64 = 2;
 /// A data set is held in memory, so it has a limit.
 const MAX_PROBLEMS: i64 = 1_000_000;
 const MAX_TOTAL_STOPS: u64 = 100_000_000;
 
 #[derive(Args)]
+#[command(mut_arg("rate", |rate| rate.default_value("0.01")))]
+#[command(mut_arg("checkpoint_every", |steps| steps.default_value("1000")))]
 pub struct GcnTraining {
     #[command(flatten)]
     gcn: Gcn,

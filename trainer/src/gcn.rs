@@ -5,7 +5,7 @@
 
 use clap::{Args, value_parser};
 use tch::Tensor;
-use tourloom::model::{EDGE_FEATURES, INPUTS, Inputs, NEIGHBOURS};
+use tourloom::model::{EDGE_FEATURES, INPUTS, Inputs, NEIGHBOURS, PERSISTENCE_FEATURES};
 
 use crate::ops::{Ops, Torch, Weights};
 
@@ -23,8 +23,11 @@ pub struct Gcn {
     #[arg(long, default_value_t = 32, value_parser = value_parser!(i64).range(2..=MAX_SIZE))]
     pub channels: i64,
     /// Rounds of message passing
-    #[arg(long, default_value_t = 8, value_parser = value_parser!(i64).range(1..=MAX_SIZE))]
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(i64).range(1..=MAX_SIZE))]
     pub layers: i64,
+    /// Hide the persistence features from the network, to see what they are worth
+    #[arg(long)]
+    pub no_persistence: bool,
 }
 
 impl Gcn {
@@ -32,7 +35,11 @@ impl Gcn {
     pub fn logits<O: Ops>(&self, ops: &O, [features, neighbours, reverse]: &[O::Tensor; 3]) -> O::Tensor {
         let channels = self.channels;
         let square = [channels; 2];
-        let mut edges = ops.linear("embed.edges", features, [EDGE_FEATURES as i64, channels]);
+        let geometric = (EDGE_FEATURES - PERSISTENCE_FEATURES) as i64;
+        let mut edges = match self.no_persistence {
+            true => ops.linear("embed.edges", &ops.first_channels(features, geometric), [geometric, channels]),
+            false => ops.linear("embed.edges", features, [EDGE_FEATURES as i64, channels]),
+        };
         let mean_edge = ops.mul(&ops.sum(&ops.relu(&edges), EDGE_AXIS), &ops.scalar(1.0 / NEIGHBOURS as f32));
         let mut stops = ops.linear("embed.stops", &mean_edge, square);
         for layer in 0..self.layers {

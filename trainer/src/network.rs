@@ -43,7 +43,10 @@ impl Network {
 impl fmt::Display for Network {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Gcn(Gcn { channels, layers }) => write!(f, "gcn --channels {channels} --layers {layers}"),
+            Self::Gcn(Gcn { channels, layers, no_persistence }) => {
+                let hidden = if *no_persistence { " --no-persistence" } else { "" };
+                write!(f, "gcn --channels {channels} --layers {layers}{hidden}")
+            }
             Self::Attention(Attention { kind, hints, norm, .. }) => {
                 write!(f, "attention --kind {} --hints {} --norm {}", kind.name(), hints.name(), word(norm))
             }

@@ -24,7 +24,7 @@ const CURVE_FILE: &str = "curve.csv";
 #[derive(Args, Clone)]
 pub struct Schedule {
     /// Steps of the optimiser in all
-    #[arg(long, default_value_t = 80_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 12_000, value_parser = value_parser!(u64).range(1..))]
     pub steps: u64,
     /// How gradients change the weights
     #[arg(long, default_value = "muon")]

@@ -1,7 +1,7 @@
 //! The ways to extend the beam's routes by one stop, and the choice of those that go on.
 
 /// Routes that score this much worse than the best are dropped, though the beam may have room. Less is faster.
-const MARGIN: f32 = 7.0;
+const MARGIN: f32 = 10.0;
 /// Each doubling of the width adds this much to the margin.
 const MARGIN_PER_DOUBLING: f32 = 0.5;
 

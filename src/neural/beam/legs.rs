@@ -12,7 +12,7 @@ use crate::{BeamPick, Result};
 const FORBIDDEN_COST: i64 = 1 << 46;
 const FORBIDDEN_PRICE: f32 = 1e5;
 /// No allowed leg is dearer than this, in the heat map or not. Lower trusts the network less.
-const DEAREST_PRICE: f32 = 9.0;
+const DEAREST_PRICE: f32 = 13.0;
 /// The most legs kept for a stop, which bounds the work at a hub.
 const MOST_LEGS: usize = 16;
 /// Prices are summed as integers, with this many steps to a unit.

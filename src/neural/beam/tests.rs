@@ -10,8 +10,8 @@ const FORBIDDEN: i64 = 1 << 46;
 
 /// A heat map that needs no model: the probability falls with an edge's rank by length, at `slope`.
 fn heat_by_rank(points: &[[f64; 2]], slope: f32) -> HeatMap {
-    let row: [f32; NEIGHBOURS] = std::array::from_fn(|rank| (1.5 - rank as f32) * slope);
-    HeatMap::new(&Neighbourhood::new(points), &vec![row; points.len()]).unwrap()
+    let row: [f32; NEIGHBOURS] = std::array::from_fn(|rank| 1.0 / (1.0 + ((rank as f32 - 1.5) * slope).exp()));
+    HeatMap::new(&Neighbourhood::new(points, &|| false).unwrap(), &vec![row; points.len()], &|| false).unwrap()
 }
 
 /// One-way costs with no pattern.

@@ -30,6 +30,8 @@ pub trait Ops {
     fn sigmoid(&self, x: &Self::Tensor) -> Self::Tensor;
     /// Sums over `axis`, which stays, with length 1.
     fn sum(&self, x: &Self::Tensor, axis: i64) -> Self::Tensor;
+    /// The first `count` channels of `x`.
+    fn first_channels(&self, x: &Self::Tensor, count: i64) -> Self::Tensor;
     /// Takes `x` as rows of `channels` numbers, and replaces each of `indices` by that row.
     fn gather(&self, x: &Self::Tensor, channels: i64, indices: &Self::Tensor) -> Self::Tensor;
     /// Gives the channels mean 0 and variance 1, then applies `gain` and `bias`.

@@ -52,6 +52,10 @@ impl Ops for Torch<'_> {
         x.sum_dim_intlist(axis, true, Kind::Float)
     }
 
+    fn first_channels(&self, x: &Tensor, count: i64) -> Tensor {
+        x.narrow(-1, 0, count)
+    }
+
     fn gather(&self, x: &Tensor, channels: i64, indices: &Tensor) -> Tensor {
         let shape = [indices.size(), vec![channels]].concat();
         let indices = indices.view([-1, 1]).expand([-1, channels], false);

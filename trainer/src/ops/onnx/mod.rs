@@ -159,6 +159,10 @@ impl Ops for OnnxBuilder<'_> {
         self.node("ReduceSum", &[x, &self.integers(&[axis])])
     }
 
+    fn first_channels(&self, x: &String, count: i64) -> String {
+        self.node_with("Gather", &[x, &self.integers(&Vec::from_iter(0..count))], vec![integer("axis", -1)])
+    }
+
     fn gather(&self, x: &String, channels: i64, indices: &String) -> String {
         let rows = self.node("Reshape", &[x, &self.integers(&[-1, channels])]);
         self.node("Gather", &[&rows, indices])
