@@ -14,6 +14,8 @@ use crate::circuit::{Circuit, Cost, Length};
 const LONG: Cost = 8;
 /// More order clusters better, and delay the main search.
 const KICKS_PER_EDGE: usize = 6;
+/// In a huge problem each of these kicks reverses much of the tour, and more would hold up the descent.
+const MOST_KICKS: usize = 4000;
 /// Each pass takes edges this many times as long as the pass before, so that clusters of clusters are seen too.
 const STEEPENING: Cost = 4;
 const CANDIDATES: usize = 6;
@@ -42,7 +44,7 @@ pub(super) fn untangle(circuit: &Circuit, mut tour: Tour, rng: &mut Rng, stop: i
         let candidates = Candidates::best_ranked(circuit, CANDIDATES, near.iter().map(|&edge| (edge, edge.cost)));
         let mut moves = LinKernighan::new(circuit, &candidates, tour, Reach::DEEP);
         moves.descend(ends.iter().copied(), &stop);
-        for &[node, _] in long.iter().cycle().take(KICKS_PER_EDGE * long.len()) {
+        for &[node, _] in long.iter().cycle().take(MOST_KICKS.min(KICKS_PER_EDGE * long.len())) {
             if stop(moves.tour.length()) {
                 break;
             }

@@ -14,6 +14,8 @@ pub(super) const UNCUTTABLE: Cost = -(1 << 60);
 const SEGMENT_LENGTH: usize = 2;
 /// A rebuild comes at this many times √n segments. Sooner means more rebuilds, later more to mirror.
 const MOST_SEGMENTS: usize = 4;
+/// Past this many nodes a rebuild misses the cache at each, so it comes ever later.
+const CACHED_NODES: usize = 300_000;
 
 /// A node's two tour edges. Side 0 faces the lower slot, so which side is next depends on its segment.
 #[derive(Clone, Copy, Default)]
@@ -276,7 +278,7 @@ impl Tour {
             .into_iter()
             .for_each(Vec::clear);
         let (count, root) = (self.len(), self.len().isqrt());
-        self.most_segments = MOST_SEGMENTS * root;
+        self.most_segments = MOST_SEGMENTS * root * (1 + count / CACHED_NODES).isqrt();
         for first in (0..count).step_by(SEGMENT_LENGTH * root) {
             self.add_segment(first as u32..count.min(first + SEGMENT_LENGTH * root) as u32, 0, 0);
         }
