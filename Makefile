@@ -34,7 +34,7 @@ CUDA_WHEELS := nvidia-cuda-runtime==13.0.96 nvidia-cublas==13.1.0.3 nvidia-curan
 TORCH_VERSION := 2.11.0
 LINTERS := ruff==0.17.8 mypy==2.5.0
 PEER_PACKAGES := elkai==2.0.1 airportsdata==20260905 geographiclib==2.1 pyvrp==0.14.1 ortools==9.15.6755 \
-	gudhi==3.13.0 ripser==0.7.1
+	gudhi==3.13.0 ripser==0.7.1 matplotlib~=3.10
 PYTORCH_PACKAGES := torch==$(TORCH_VERSION) safetensors==0.8.0
 BINDING_PACKAGES := hatchling~=1.27 pytest~=9.0 numpy~=2.2 pandas~=2.3 distributed~=2026.1 onnxruntime~=1.22.1
 CONCORDE_WHEEL := ml4co-kit==0.5.7

@@ -46,7 +46,12 @@ pub(super) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(circuit: &Circuit, options: &Options, watch: &'a Watch) -> Self {
-        Self { watch, began: watch.elapsed(), most: most_work(circuit, options), spent: 0 }
+        Self { watch, began: Duration::ZERO, most: most_work(circuit, options), spent: 0 }
+    }
+
+    /// Starts to measure the pace, once the set-up that counts as no work is over.
+    pub fn begin(&mut self) {
+        self.began = self.watch.elapsed();
     }
 
     pub fn spend(&mut self, work: u64) {

@@ -91,6 +91,12 @@ impl Search<'_> {
         }
         let (mut rounds, mut founders, mut best) = (Rounds::new(circuit), Vec::new(), None::<Tour>);
         let mut candidates = ranker.first();
+        self.budget.begin();
+        if rounds.needs_pace(&self.budget) {
+            let mut moves = LinKernighan::new(circuit, &candidates, tour, Reach::DEEP);
+            self.descend(&mut moves);
+            tour = moves.tour;
+        }
         loop {
             let round = rounds.next(&self.budget);
             let (polished, ranking) = self.polish(tour, &candidates, ranker, round);

@@ -111,6 +111,11 @@ impl<'a> Rounds<'a> {
         })
     }
 
+    /// Whether only the guess at the machine's pace, which is low, rules out a first round within the time limit.
+    pub fn needs_pace(&self, budget: &Budget) -> bool {
+        !budget.is_all_work() && self.circuit.node_count() <= MOST_NODES_EVOLVED && self.next(budget).is_none()
+    }
+
     /// Notes that the population of `round` begins, and the `best` length so far.
     pub fn begin(&mut self, round: Round, best: Length, budget: &Budget) {
         let has_gained = self.last.is_none_or(|(_, before, _)| best < before);
