@@ -24,8 +24,8 @@ const HALO_HOPS: usize = 2;
 const MAX_WORKERS: usize = 16;
 /// The peak memory of a heat map beside that of its tiles, with a margin.
 const PEAK_BYTES_PER_STOP: usize = 768;
-/// The memory of a tile's inputs, with room for its halo.
-const INPUT_BYTES_PER_STOP: usize = 3000;
+/// The memory of a tile's inputs and of the runtime's copy of them, with room for its halo.
+const INPUT_BYTES_PER_STOP: usize = 8000;
 
 impl Model<'_> {
     /// The network's opinion of the edges near each of `points`, which are in Hilbert order. `None` once `interrupted`.

@@ -26,6 +26,7 @@ static const kind KINDS[] = {
     {"a matrix", .stops = 1000, .threads = 1, .effort = 0.01, .is_matrix = true},
     {"a range", .stops = 5000, .threads = 1, .effort = 0.01, .range = 10},
     {"a budget", .stops = 5000, .threads = 1, .effort = 0.01, .budget = 10},
+    {"the graph network", .stops = 5000, .threads = 1, .effort = 0.01, .method = TSP_METHOD_GCN},
     {"attention", .stops = 300, .threads = 1, .effort = 0.01, .method = TSP_METHOD_AM},
 };
 
