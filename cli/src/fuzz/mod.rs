@@ -40,7 +40,10 @@ fn stream(bytes: &[u8]) {
         if let Ok(instance) = formats::read_line_instance(&line.text()) {
             let (order, mut solved) = (Vec::from_iter(0..instance.problem.len() as u32), Vec::new());
             line.write(Some(&order), &mut solved).unwrap();
-            assert_eq!(formats::read_line_instance(&String::from_utf8_lossy(&solved)).unwrap().reference, Some(order));
+            assert_eq!(
+                formats::read_line_instance(&String::from_utf8_lossy(solved.trim_ascii_start())).unwrap().reference,
+                Some(order)
+            );
         }
     }
     lines.write_rest(&mut written).unwrap();
