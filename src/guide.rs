@@ -20,6 +20,9 @@ const LEAST_PROBABILITY: f32 = 0.001;
 const REGRET_PER_DOUBT: f32 = 0.1;
 /// The nearest neighbours that a wide ranking has beside Delaunay edges, which miss a few optimal ones.
 const NEAREST_WHEN_WIDE: usize = 8;
+/// Up to this many nodes a ranking looks at all pairs, and a wide one up to more. Then it misses no long edge.
+const MOST_NODES_ALL: usize = 32;
+const MOST_NODES_ALL_WIDE: usize = 100;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
@@ -102,13 +105,16 @@ impl Ranker for Guide<'_> {
             let ranked = self.hot_edges.iter().map(|&(edge, doubt)| (edge, (unit * doubt) as Cost));
             return Some(Ranking::given(self.circuit, ranked));
         }
-        let widen = || self.circuit.near_edges(0..tour.len() as u32, NEAREST_WHEN_WIDE);
-        let is_located = matches!(self.circuit.problem.costs, Costs::Located(_));
-        let edges = if scope.is_wide && is_located && !interrupted() {
-            self.wide_edges.get_or_init(widen)
-        } else {
-            &self.edges
-        };
-        Ranking::by_ascent(self.circuit, edges, tour, scope.steps, interrupted)
+        let (circuit, count) = (self.circuit, self.circuit.node_count());
+        // Along a line the Delaunay edges are only a path, which leaves a population nothing to choose from.
+        let is_wide = scope.is_wide || self.edges.len() < 2 * count;
+        let has_all_pairs = count <= if is_wide { MOST_NODES_ALL_WIDE } else { MOST_NODES_ALL };
+        let is_located = matches!(circuit.problem.costs, Costs::Located(_));
+        let widen =
+            || if has_all_pairs { circuit.all_edges() } else { circuit.near_edges(0..count as u32, NEAREST_WHEN_WIDE) };
+        let is_widened = (has_all_pairs || (is_wide && is_located)) && !interrupted();
+        let edges = if is_widened { self.wide_edges.get_or_init(widen) } else { &self.edges };
+        let ranking = Ranking::by_ascent(circuit, edges, tour, scope.steps, interrupted)?;
+        Some(if has_all_pairs { ranking.of_all_edges() } else { ranking })
     }
 }

@@ -38,6 +38,12 @@ impl Circuit<'_> {
         std::iter::once([a, b]).chain(self.is_one_way().then_some([b, a])).map(|leg| self.edge(self.nodes_of(leg)))
     }
 
+    /// Every allowed edge but the depot's.
+    pub fn all_edges(&self) -> Vec<Edge> {
+        let pairs = (0..self.sites.count()).flat_map(|a| (a + 1..self.sites.count()).map(move |b| [a, b]));
+        pairs.flat_map(|sites| self.edges_between(sites)).filter(|edge| edge.cost < FORBIDDEN).collect()
+    }
+
     /// Allowed edges between near ones of `nodes`, which come in order. The cheapest edge is first.
     ///
     /// The depot has none, nor has a node with two fixed edges.

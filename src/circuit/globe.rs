@@ -3,7 +3,8 @@
 use crate::Wind;
 use crate::problem::{difference, dot, earth};
 
-/// The square of the widest angle served, in radians: about 900 km. Up to it the relative error is below 1e-8.
+pub(super) const RELATIVE_ERROR: f64 = 1e-8;
+/// The square of the widest angle served, in radians: about 900 km. Up to it the error is below that.
 const WIDEST_ANGLE_SQUARED: f64 = 0.02;
 /// The same in a wind, where the course must be as good: about 20 km.
 const WIDEST_ANGLE_SQUARED_IN_WIND: f64 = 1e-5;
@@ -68,7 +69,7 @@ mod tests {
             for wind in [None, Some(Wind { airspeed: 20.0, speed: 15.0, from_degrees: 100.0 })] {
                 if let Some(quick) = GlobePoint::new(a).leg(&GlobePoint::new(b), wind.as_ref()) {
                     let exact = wind.map_or(earth::distance(a, b), |wind| wind.flight_time(earth::displacement(a, b)));
-                    assert!((quick - exact).abs() <= 1e-8 * exact, "{a:?} to {b:?}: {quick} against {exact}");
+                    assert!((quick - exact).abs() <= RELATIVE_ERROR * exact, "{a:?} to {b:?}: {quick} against {exact}");
                     served += 1;
                 }
             }

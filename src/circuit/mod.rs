@@ -31,7 +31,7 @@ use scale::{BITS, Scale, TOO_COARSE};
 pub(crate) use sites::Sites;
 
 use crate::error::check_memory;
-use crate::problem::Costs;
+use crate::problem::{Costs, Rule};
 use crate::{Problem, Result};
 
 /// The cost of an edge, or the gain of a move.
@@ -241,7 +241,9 @@ impl<'a> Circuit<'a> {
     /// The longest tour that is, to within rounding, no longer than `user_length`.
     pub fn length_within(&self, user_length: f64) -> Length {
         let rounding = if self.plane.is_whole() { 0.0 } else { f64::from(self.site_count()) / 2.0 };
-        let length = ((user_length - self.user_floor()) * self.scale.factor + rounding).floor() as Length;
+        let is_approximate = matches!(&self.problem.costs, Costs::Located(located) if located.rule == Rule::Geodesic);
+        let scale = self.scale.factor * if is_approximate { 1.0 + globe::RELATIVE_ERROR } else { 1.0 };
+        let length = ((user_length - self.user_floor()) * scale + rounding).floor() as Length;
         let length = length.saturating_sub(self.assignment.bound);
         if self.problem.has_forbidden_legs() { length.min(Length::from(FORBIDDEN) - 1) } else { length }
     }

@@ -102,9 +102,10 @@ impl Search<'_> {
             let (polished, ranking) = self.polish(tour, &candidates, ranker, round);
             let is_better = best.as_ref().is_none_or(|best| polished.length() <= best.length());
             let leader = best.take().filter(|_| !is_better).unwrap_or(polished);
-            // The ascent shows that many small tours are the best on its edges.
-            let may_gain =
-                |(round, ranking): &(Round, Ranking)| !round.ends_the_work || ranking.floor < leader.length();
+            // The ascent shows that many small tours are the shortest.
+            let may_gain = |(round, ranking): &(Round, Ranking)| {
+                !(round.ends_the_work && ranking.rules_out_less_than(leader.length()))
+            };
             let Some((round, ranking)) =
                 round.zip(ranking).filter(|next| may_gain(next) && !self.is_over(leader.length()))
             else {

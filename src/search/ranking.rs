@@ -32,14 +32,15 @@ pub(crate) struct Ranking {
     /// By node. They change no tour's place among others, but show sooner that a move won't gain.
     pub(super) penalties: Vec<Cost>,
     /// No tour of these edges is shorter.
-    pub(super) floor: Length,
+    floor: Length,
+    has_all_edges: bool,
 }
 
 impl Ranking {
     /// Edges whose regrets are known already. They bring no penalties, and no bound.
     pub fn given(circuit: &Circuit, ranked: impl Iterator<Item = (Edge, Cost)>) -> Self {
         let (edges, regrets) = ranked.unzip();
-        Self { edges, regrets, penalties: vec![0; circuit.node_count()], floor: Length::MIN }
+        Self { edges, regrets, penalties: vec![0; circuit.node_count()], floor: Length::MIN, has_all_edges: false }
     }
 
     /// Ranks `edges` and those of `tour` by alpha-nearness after a Held-Karp ascent (Helsgaun 2000).
@@ -60,7 +61,17 @@ impl Ranking {
         }
         let regrets = one_tree::alpha(circuit.node_count(), circuit.fixed_edges(), &edges);
         edges.iter_mut().for_each(|edge| edge.cost -= at_ends(edge));
-        Some(Self { edges, regrets, penalties, floor })
+        Some(Self { edges, regrets, penalties, floor, has_all_edges: false })
+    }
+
+    /// Notes that no edge was left out.
+    pub fn of_all_edges(self) -> Self {
+        Self { has_all_edges: true, ..self }
+    }
+
+    /// Whether the ascent has shown that no tour is shorter than `length`.
+    pub(super) fn rules_out_less_than(&self, length: Length) -> bool {
+        self.has_all_edges && self.floor >= length
     }
 
     pub(super) fn work(circuit: &Circuit) -> f64 {

@@ -202,3 +202,30 @@ fn populations_find_the_optimum_of_drilling_patterns_on_any_threads() {
         assert_eq!(solve(&problem, &options).unwrap().length, optimum, "{file}");
     }
 }
+
+#[test]
+fn paths_along_a_line_reach_their_known_optimum() {
+    let mut rng = Rng::seed_from_u64(3);
+    for count in [20, 27, 40, 60, 90, 300].repeat(6) {
+        let places: Vec<f64> = (0..count).map(|_| rng.random()).collect();
+        let mut problem =
+            Problem::from_points(&places.iter().map(|&x| [3.0 * x, 4.0 * x]).collect::<Vec<_>>()).unwrap();
+        problem.set_open(true);
+        problem.set_start(0).unwrap();
+        problem.set_end(1).unwrap();
+        let span = places.iter().fold(0.0, |most, &x| x.max(most)) - places.iter().fold(1.0, |least, &x| x.min(least));
+        // All but the stretch between the ends is passed twice.
+        let optimum = 5.0 * (2.0 * span - (places[0] - places[1]).abs());
+        let length = solve(&problem, &Options::default()).unwrap().length;
+        assert!(is_close(length, optimum), "{count} stops: {length} against {optimum}");
+    }
+}
+
+#[test]
+fn a_target_of_exactly_the_best_length_is_reached_on_the_earth() {
+    for seed in 0..10 {
+        let problem = costs(Kind::TownInWind, 30, &mut Rng::seed_from_u64(seed));
+        let stop_at = Some(solve(&problem, &Options::default()).unwrap().length);
+        assert_eq!(solve(&problem, &Options { stop_at, ..Options::default() }).unwrap().ending, Ending::TargetReached);
+    }
+}

@@ -20,7 +20,7 @@ pub const SEARCH: &str = "Search";
 const MODEL: &str = "Model";
 pub const FILES: &str = "Input and output";
 
-/// How to read a CSV.
+// How to read a CSV. A doc comment here would replace the description of each command that has these flags.
 #[derive(Args, Clone, Copy)]
 pub struct TableArgs {
     /// The CSV is a square cost matrix; row = from, column = to

@@ -122,3 +122,17 @@ fn mistakes_are_refused_in_one_line() {
     folder.write("empty.csv", "\n");
     folder.refuses("empty.csv", &["no stops"]);
 }
+
+#[test]
+fn each_command_s_help_begins_as_the_list_of_commands_describes_it() {
+    let folder = Folder::with("box.txt", TSPLIB);
+    let list = folder.run("--help").0;
+    for command in ["solve", "score", "compare", "persistence", "info"] {
+        let help = folder.run(&format!("{command} -h")).0;
+        let title = help.lines().next().unwrap();
+        assert!(
+            list.lines().any(|line| line.trim().starts_with(command) && line.ends_with(title)),
+            "{command}: {title}"
+        );
+    }
+}

@@ -49,7 +49,10 @@ impl<'a> Founders<'a> {
         };
         let mut ranked: Vec<u64> = (0..).zip(&self.weighted).map(noisy).collect();
         ranked.sort_unstable();
-        let order = greedy(circuit, ranked.iter().map(|&key| self.weighted[key as u32 as usize].1));
+        // Left alone, all founders of an open path would end alike. So half of them try to end at a random site.
+        let ending = circuit.depot.filter(|_| rng.random()).map(|depot| [rng.random_range(0..depot), depot]);
+        let ending = ending.into_iter().flat_map(|sites| circuit.edges_between(sites)).map(|edge| edge.nodes);
+        let order = greedy(circuit, ending.chain(ranked.iter().map(|&key| self.weighted[key as u32 as usize].1)));
         let mut moves = LinKernighan::new(circuit, self.candidates, Tour::new(circuit, order), Reach::QUICK);
         moves.descend(0..count as u32, |_| interrupted());
         ((moves.tour.order(), moves.tour.length()), moves.work + WORK_PER_NODE * count as u64)
