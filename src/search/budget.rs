@@ -16,7 +16,7 @@ fn default_work(circuit: &Circuit) -> f64 {
     /// Up to a few hundred sites users expect the optimum, and the work for that grows with the square.
     const PER_PAIR: f64 = 13.0;
     /// This many come at no cost.
-    const FREE_SITES: f64 = 5.0;
+    const FREE_SITES: f64 = 6.0;
     /// For each site: the most, and the least for a large problem.
     const MOST: f64 = 2500.0;
     const LEAST: f64 = 600.0;

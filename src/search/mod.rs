@@ -38,6 +38,9 @@ const NODES_PER_THREAD: usize = 150;
 /// What each thread's own tour and tools take, rounded up.
 const THREAD_BYTES_PER_NODE: usize = 150;
 
+/// A descent is charged at most this for each node. Ties can make it far dearer, and leave no work for a population.
+const MOST_DESCENT_WORK: u64 = 80;
+
 /// One run of the search, through its stages.
 struct Search<'a> {
     circuit: &'a Circuit<'a>,
@@ -99,7 +102,14 @@ impl Search<'_> {
         }
         loop {
             let round = rounds.next(&self.budget);
-            let (polished, ranking) = self.polish(tour, &candidates, ranker, round);
+            let mut moves = LinKernighan::new(circuit, &candidates, tour, Reach::DEEP);
+            let (polished, ranking) = match round {
+                Some(round) => self.polish(moves, ranker, round),
+                None => {
+                    self.descend(&mut moves);
+                    (self.chain(moves, rounds.last_kicks(&self.budget)).tour, None)
+                }
+            };
             let is_better = best.as_ref().is_none_or(|best| polished.length() <= best.length());
             let leader = best.take().filter(|_| !is_better).unwrap_or(polished);
             // The ascent shows that many small tours are the shortest.
@@ -118,19 +128,8 @@ impl Search<'_> {
         }
     }
 
-    /// Descends and kicks, until it is time for the next `round` if there is one. A second thread ranks edges for that meanwhile.
-    fn polish(
-        &mut self,
-        tour: Tour,
-        candidates: &Candidates,
-        ranker: &impl Ranker,
-        round: Option<Round>,
-    ) -> (Tour, Option<Ranking>) {
-        let mut moves = LinKernighan::new(self.circuit, candidates, tour, Reach::DEEP);
-        let Some(round) = round else {
-            self.descend(&mut moves);
-            return (self.chain(moves, f64::INFINITY).tour, None);
-        };
+    /// Descends and kicks, until it is time for the next `round`. A second thread ranks edges for that meanwhile.
+    fn polish(&mut self, mut moves: LinKernighan, ranker: &impl Ranker, round: Round) -> (Tour, Option<Ranking>) {
         let (order, watch, crew, spent) = (moves.tour.order(), self.watch, self.crew, self.budget.spent());
         let ranking_work = Ranking::work(self.circuit);
         let alone = if crew.size() == 1 { round.kicks } else { round.kicks.min(ranking_work) };
@@ -150,7 +149,7 @@ impl Search<'_> {
 
     fn descend(&mut self, moves: &mut LinKernighan) {
         moves.descend(0..moves.tour.len() as u32, |length| self.is_past(f64::INFINITY, length));
-        self.budget.spend(std::mem::take(&mut moves.work));
+        self.budget.spend(std::mem::take(&mut moves.work).min(MOST_DESCENT_WORK * moves.tour.len() as u64));
     }
 
     /// Hears of a tour's `length`, and says whether to hand back the best.

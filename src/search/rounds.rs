@@ -13,6 +13,8 @@ const FIRST_KICKS: f64 = 150.0;
 const NODES_FOR_FIRST_KICKS: f64 = 200.0;
 /// A population's best tour gets this share of its work in kicks, which find edges that no member had.
 const KICK_SHARE: f64 = 0.3;
+/// In a smaller problem kicks find nothing that a population has missed.
+const FEWEST_NODES_KICKED: usize = 25;
 /// A member of n nodes takes about this times n log₂ n work, from its founding to convergence.
 const MEMBER_WORK: f64 = 3.6;
 /// The first population's size. Larger ones end nearer the optimum, and take longer in proportion.
@@ -109,6 +111,12 @@ impl<'a> Rounds<'a> {
             },
             has_leader: self.without_gain < ROUNDS_TO_BE_STUCK || self.count.is_multiple_of(2),
         })
+    }
+
+    /// The work at which the kicks end when no round follows.
+    pub fn last_kicks(&self, budget: &Budget) -> f64 {
+        let is_tiny = self.circuit.node_count() < FEWEST_NODES_KICKED && !self.circuit.is_restricted();
+        if is_tiny && self.count > 0 && budget.is_all_work() { 0.0 } else { f64::INFINITY }
     }
 
     /// Whether only the guess at the machine's pace, which is low, rules out a first round within the time limit.
