@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass
 
 import ladder_plot
 from planar import PEERS, Racer
-from race import FEWER_SEEDS_FROM_STOPS, Instance, print_head, print_row
+from race import Instance, print_head, print_row
 from solvers import BUILT, TOURLOOM, Run, tourloom
 
 INSTANCES = (
@@ -28,6 +28,7 @@ PLOT = BUILT / "peers/ladder.svg"
 BEHIND = 1.25
 # Large instances vary little, so a peer whose run ends at this many times the gap gets no more seeds.
 HOPELESS = 2
+DROPPED_FROM_STOPS = 4000
 
 
 @dataclass(frozen=True)
@@ -70,27 +71,31 @@ class Ladder:
     def __init__(self, cap: float) -> None:
         self.cap = cap
         self.build = "Tourloom " + hashlib.sha256(TOURLOOM.read_bytes()).hexdigest()[:12]
+        self.leaders: dict[Instance, str] = {}
         JOURNAL.touch()
         self.entries = [Entry(**json.loads(line)) for line in JOURNAL.read_text().splitlines()]
 
     def cell(self, instance: Instance, gap: float) -> Cell:
         times = {"-": math.inf}
-        # At the loosest gap linkern is the likeliest leader, and at the others it is the least likely.
-        for peer in sorted(PEERS, key=lambda peer: (peer == "linkern") == (gap < 1)):
+        # The sooner the leader runs, the sooner the others are stopped. The leader at the last gap is a good guess.
+        for peer in sorted(
+            PEERS, key=lambda peer: (peer != self.leaders.get(instance), (peer == "linkern") == (gap < 1))
+        ):
             times[peer] = self.median(peer, PEERS[peer], instance, gap, min(self.cap, BEHIND * min(times.values())))
         leader = min(times, key=times.__getitem__)
+        self.leaders[instance] = leader if leader != "linkern" else "LKH, POPMUSIC"
         ours = self.median(self.build, lambda instance, *rest: tourloom(instance.file, *rest), instance, gap, self.cap)
         return Cell(ours, times[leader], leader, self.cap)
 
     def median(self, solver: str, racer: Racer, instance: Instance, gap: float, limit: float) -> float:
         """The median seconds over the seeds, infinite as soon as most have missed the `limit`."""
         target = math.floor(instance.optimum * (1 + gap / 100))
-        may_be_dropped = solver in PEERS and instance.stops >= FEWER_SEEDS_FROM_STOPS
+        may_be_dropped = solver in PEERS and instance.stops >= DROPPED_FROM_STOPS
         times = []
         for seed in instance.seeds:
             run = self.run(solver, racer, instance, seed, target, limit)
             times.append(run.seconds if run.length <= target and run.seconds <= limit else math.inf)
-            is_hopeless = HOPELESS * gap / 100 < run.length / instance.optimum - 1 < math.inf
+            is_hopeless = HOPELESS * gap / 100 < run.length / instance.optimum - 1
             if 2 * times.count(math.inf) > len(instance.seeds) or (may_be_dropped and is_hopeless and seed == 1):
                 return math.inf
         return statistics.median(times)

@@ -9,6 +9,8 @@ use crate::error::check_memory;
 
 /// The first kicks' work for each node. It takes most tours within 1% of the optimum.
 const FIRST_KICKS: f64 = 150.0;
+/// A large population is long in showing a gain, so the kicks before it take at least this share of its work.
+const FIRST_KICK_SHARE: f64 = 0.2;
 /// Below this many nodes a population is so quick that the first kicks are cut in proportion.
 const NODES_FOR_FIRST_KICKS: f64 = 200.0;
 /// A population's best tour gets this share of its work in kicks, which find edges that no member had.
@@ -79,12 +81,10 @@ impl<'a> Rounds<'a> {
         let usual_work = MEMBER_WORK * f64::from(count.ilog2()) * nodes;
         let (kicks, member_work, wanted) = match self.last {
             None => {
+                let members = (count / NODES_PER_FIRST_MEMBER).clamp(FIRST_MEMBERS, 2 * FIRST_MEMBERS);
                 let share = (nodes / NODES_FOR_FIRST_KICKS).min(1.0);
-                (
-                    FIRST_KICKS * nodes * share * share,
-                    usual_work,
-                    (count / NODES_PER_FIRST_MEMBER).clamp(FIRST_MEMBERS, 2 * FIRST_MEMBERS),
-                )
+                let kicks = (FIRST_KICKS * nodes).max(FIRST_KICK_SHARE * usual_work * members as f64);
+                (kicks * share * share, usual_work, members)
             }
             Some((.., spent)) => {
                 let (work, members) = (budget.spent() - spent, last_members as f64);

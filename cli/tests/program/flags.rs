@@ -126,7 +126,7 @@ fn mistakes_are_refused_in_one_line() {
 #[test]
 fn each_command_s_help_begins_as_the_list_of_commands_describes_it() {
     let folder = Folder::with("box.txt", TSPLIB);
-    let list = folder.run("--help").0;
+    let list = folder.run("help").0;
     for command in ["solve", "score", "compare", "persistence", "info"] {
         let help = folder.run(&format!("{command} -h")).0;
         let title = help.lines().next().unwrap();

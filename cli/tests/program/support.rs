@@ -48,7 +48,7 @@ impl Folder {
     /// `tourloom` with the words of `line`, which are for `solve` unless the first is another command.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tourloom"));
-        let others = ["score ", "compare ", "persistence ", "concorde ", "linkern ", "info", "gpu-check"];
+        let others = ["score ", "compare ", "persistence ", "concorde ", "linkern ", "info", "gpu-check", "help"];
         let solve = (!others.iter().any(|name| line.starts_with(name))).then_some("solve");
         command.current_dir(self.0.path()).args(solve).args(line.split_whitespace());
         command
