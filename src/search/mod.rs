@@ -133,11 +133,19 @@ impl Search<'_> {
         let (order, watch, crew, spent) = (moves.tour.order(), self.watch, self.crew, self.budget.spent());
         let ranking_work = Ranking::work(self.circuit);
         let alone = if crew.size() == 1 { round.kicks } else { round.kicks.min(ranking_work) };
+        // The first descent is long, and keeps one thread busy. After a population the kicks come first, as they may meet a target.
+        let kicks_first = crew.size() > 1 && spent > 0.0;
+        if kicks_first {
+            self.descend(&mut moves);
+            moves = self.chain(moves, spent + round.kicks - alone);
+        }
         self.crew = Crew::ALONE;
         let (moves, ranking) = crew.join(
             || {
-                self.descend(&mut moves);
-                self.chain(moves, spent + alone)
+                if !kicks_first {
+                    self.descend(&mut moves);
+                }
+                self.chain(moves, spent + if kicks_first { round.kicks } else { alone })
             },
             || ranker.later(&order, round.scope, &|| watch.interrupted()),
         );

@@ -88,9 +88,10 @@ impl Search<'_> {
         let (circuit, watch, fixed) = (self.circuit, self.watch, joins::fixed_links(self.circuit));
         let crossover = |_| Crossover::new(circuit, Joiner::new(circuit, neighbours, &fixed));
         let mut crossovers: Vec<_> = (0..self.crew.size()).map(crossover).collect();
-        let (mut diversity, mut idle_generations) = (Diversity::new(members), 0);
         // Members take from each other as they were when the generation began, so no tour is read while it changes.
-        let mut parents: Vec<Parent> = members.iter().map(Parent::of).collect();
+        let (mut parents, mut diversity): (Vec<Parent>, _) =
+            self.crew.join(|| members.iter().map(Parent::of).collect(), || Diversity::new(members));
+        let mut idle_generations = 0;
         let mut ring: Vec<usize> = (0..members.len()).collect();
         while idle_generations < IDLE_GENERATIONS {
             let (shortest, excess) = spread(members);
