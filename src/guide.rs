@@ -22,7 +22,7 @@ const REGRET_PER_DOUBT: f32 = 0.1;
 const NEAREST_WHEN_WIDE: usize = 8;
 /// Up to this many nodes a ranking looks at all pairs, and a wide one up to more. Then it misses no long edge.
 const MOST_NODES_ALL: usize = 32;
-const MOST_NODES_ALL_WIDE: usize = 100;
+const MOST_NODES_ALL_WIDE: usize = 64;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,

@@ -19,6 +19,7 @@ from uniform import Batch, Points
 SMALL_COUNT = 1000
 LARGE_STOPS = (1000, 10_000, 100_000)
 GAP = 1e-4
+TRIALS = (15, 20, 25, 30, 40, 50)
 
 Peer = Callable[[Sequence[Points], int], Batch]
 """Solves a set with an amount of effort."""
@@ -46,9 +47,9 @@ PEERS: dict[str, tuple[Peer, str, Sequence[int]]] = {
     "LKH, Delaunay": (
         partial(lkh_batch, {"CANDIDATE_SET_TYPE": "DELAUNAY", "INITIAL_PERIOD": 100}),
         "trials",
-        (3, 6, 10, 20, 50),
+        TRIALS,
     ),
-    "LKH": (partial(lkh_batch, {}), "trials", (3, 6, 10, 20, 50)),
+    "LKH": (partial(lkh_batch, {}), "trials", TRIALS),
     "GA-EAX": (ga_eax_batch, "members", (15, 20, 30, 50)),
     "linkern": (lambda instances, kicks: batches.linkern(instances, kicks / 100), "kicks", (50, 75, 100, 200)),
 }

@@ -11,7 +11,7 @@ use crate::watch::Watch;
 /// The work in a second on a slow machine. It stands in until the search has a pace of its own.
 pub(crate) const WORK_PER_SECOND: f64 = 1e7;
 
-/// The work at effort 1: a few populations while that takes a few seconds, and kicks alone beyond.
+/// The work at effort 1: a few populations while that takes under ten seconds or so, and kicks alone beyond.
 fn default_work(circuit: &Circuit) -> f64 {
     /// Up to a few hundred sites users expect the optimum, and the work for that grows with the square.
     const PER_PAIR: f64 = 13.0;
@@ -22,13 +22,13 @@ fn default_work(circuit: &Circuit) -> f64 {
     const LEAST: f64 = 600.0;
     /// The least for each site of a small problem, which is one small population.
     const SMALL: f64 = 180.0;
-    const FEW_SECONDS: f64 = 1e8;
+    const TEN_SECONDS: f64 = 1.8e8;
     /// With fewer moves open to it, the search needs this much more, and twice the rest.
     const RESTRICTED: f64 = 1e5;
     let sites = f64::from(circuit.site_count());
     let free = sites * (PER_PAIR * (sites - FREE_SITES)).clamp(SMALL, MOST);
     let work = if circuit.is_restricted() { RESTRICTED + 2.0 * free } else { free };
-    work.min(FEW_SECONDS.max(LEAST * sites))
+    work.min(TEN_SECONDS.max(LEAST * sites))
 }
 
 /// The work that `options` ask for, infinite if only time limits it.
