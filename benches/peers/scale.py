@@ -23,7 +23,8 @@ SIDE = 10_000_000
 BEARDWOOD = 0.7124
 LAYOUT_STOPS = 100_000
 LARGE_RUNS = ((100_000, 20), (1_000_000, 20), (10_000_000, 60))
-# By the number of stops: moments, in seconds, at which to end a solve. They fall in all its stages, but for the set-up of a million.
+# By the number of stops: moments, in seconds, at which to end a solve.
+# They fall in all its stages, but for the set-up of a million.
 MOMENTS = {
     1000: (0.002, 0.005, 0.01, 0.02, 0.05, 0.3),
     30_000: (0.04, 0.1, 0.2, 0.25, 0.3, 0.5, 0.8, 1.0, 1.2),
