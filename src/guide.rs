@@ -23,6 +23,8 @@ const NEAREST_WHEN_WIDE: usize = 8;
 /// Up to this many nodes a ranking looks at all pairs, and a wide one up to more. Then it misses no long edge.
 const MOST_NODES_ALL: usize = 32;
 const MOST_NODES_ALL_WIDE: usize = 64;
+/// The same along a line, where a route with fixed ends must have long edges.
+const MOST_NODES_ALL_THIN: usize = 100;
 
 pub(crate) struct Guide<'a> {
     circuit: &'a Circuit<'a>,
@@ -107,8 +109,10 @@ impl Ranker for Guide<'_> {
         }
         let (circuit, count) = (self.circuit, self.circuit.node_count());
         // Along a line the Delaunay edges are only a path, which leaves a population nothing to choose from.
-        let is_wide = scope.is_wide || self.edges.len() < 2 * count;
-        let has_all_pairs = count <= if is_wide { MOST_NODES_ALL_WIDE } else { MOST_NODES_ALL };
+        let is_thin = self.edges.len() < 2 * count;
+        let is_wide = scope.is_wide || is_thin;
+        let has_all_pairs = count <= if is_wide { MOST_NODES_ALL_WIDE } else { MOST_NODES_ALL }
+            || (is_thin && count <= MOST_NODES_ALL_THIN);
         let is_located = matches!(circuit.problem.costs, Costs::Located(_));
         let widen =
             || if has_all_pairs { circuit.all_edges() } else { circuit.near_edges(0..count as u32, NEAREST_WHEN_WIDE) };
